@@ -1,0 +1,111 @@
+# make run     build and open the workbench      make lint    formatters and linters
+# make test    unit, shell and screen tests      make bench   time it beside the peers
+#
+# SANITIZE=address,undefined or SANITIZE=thread builds and tests in a folder of its own.
+
+VERSION := 0.1.0
+
+comma := ,
+BUILD ?= build$(if $(SANITIZE),/$(firstword $(subst $(comma), ,$(SANITIZE))))
+MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+
+export LIBRARIES := ncursesw readline lua5.4 openblas fftw3f glib-2.0 libxml-2.0 jansson zlib libxxhash
+FOUND = $(eval FOUND := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(FOUND)
+
+CFLAGS ?= -O2 -g
+SOURCE_FLAGS = -std=gnu17 -I. -D_GNU_SOURCE -DDYMEM_VERSION='"$(VERSION)"' $(FOUND) -fopenmp-simd \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(if $(WERROR),-Werror)
+CODE_FLAGS = -pthread -fno-math-errno -fno-trapping-math $(CFLAGS) \
+	$(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+LDLIBS = -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+# The CPU kernels are compiled once for each instruction set; the program picks one as it starts.
+ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+ISA_FLAGS_avx2 := -mavx2 -mfma
+ISA_FLAGS_avx512 := -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma -mprefer-vector-width=512
+KERNELS := $(ISAS:%=$(BUILD)/engine/cpu/kernels-%.o)
+
+# Each layer links with those below it, and no others.
+objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out tui/main.c engine/cpu/kernels.c, \
+	$(wildcard $1/*.c $1/*/*.c)))
+datasets := $(call objects,datasets)
+engine := $(call objects,engine) $(KERNELS) $(datasets)
+sessions := $(call objects,sessions) $(engine)
+scripting := $(call objects,scripting) $(sessions)
+tui := $(call objects,tui) $(scripting)
+
+# tests/unit/LAYER/NAME_test.c is a program; the other files beside it are its helpers.
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*/*_test.c))
+layer_of = $(notdir $(patsubst %/,%,$(dir $1)))
+helpers = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c tests/unit/$1/*.c)))
+C_FILES := $(shell find tui scripting sessions engine datasets tests -name '*.[ch]')
+
+.PHONY: all run test test-unit test-cli test-screen lint format bench clean
+.SECONDARY:
+.SECONDEXPANSION:
+.DELETE_ON_ERROR:
+
+# Packages come first, in a make of their own, because the flags above are read from them.
+all:
+	@share/packages.sh build
+	@$(MAKE) $(BUILD)/dymem
+
+run: all
+	@$(BUILD)/dymem
+
+test:
+	@share/packages.sh build test
+	@$(MAKE) $(BUILD)/dymem $(UNIT_TESTS)
+	@$(MAKE) -j1 test-unit test-cli test-screen
+
+$(BUILD)/dymem: $(BUILD)/tui/main.o $(tui) | $(BUILD)/share
+	@echo "  link  $@"
+	@$(CC) $(CODE_FLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+# The program finds its demo corpus and catalogue beside itself.
+$(BUILD)/share:
+	@mkdir -p $(@D) && ln -sfnr share $@
+
+$(BUILD)/%.o: %.c Makefile
+	@echo "  cc    $<"
+	@mkdir -p $(@D)
+	@$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CODE_FLAGS) -MMD -MP -c $< -o $@
+
+$(KERNELS): $(BUILD)/engine/cpu/kernels-%.o: engine/cpu/kernels.c Makefile
+	@echo "  cc    $< ($*)"
+	@mkdir -p $(@D)
+	@$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CODE_FLAGS) $(ISA_FLAGS_$*) -DISA=$* -MMD -MP -c $< -o $@
+
+$(UNIT_TESTS): %: %.o $$(call helpers,$$(call layer_of,$$@)) $$($$(call layer_of,$$@))
+	@echo "  link  $@"
+	@$(CC) $(CODE_FLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -o $@
+
+# GLib's slice allocator hides its locking and its leaks from the sanitizers.
+TEST_ENV = G_SLICE=always-malloc DYMEM=$(abspath $(BUILD)/dymem) DYMEM_SANITIZE=$(SANITIZE)
+
+test-unit: $(UNIT_TESTS)
+	@for program in $^; do $(TEST_ENV) $$program || exit; done
+
+test-cli test-screen: test-%: $(BUILD)/dymem
+	@$(TEST_ENV) bats --print-output-on-failure tests/$*
+
+lint: $(patsubst %,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
+	clang-format --dry-run --Werror $(C_FILES)
+	luacheck --quiet share tests
+	ruff check --quiet tests
+
+$(BUILD)/%.tidy: % $(filter %.h,$(C_FILES)) .clang-tidy
+	@echo "  tidy  $<"
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -DISA=baseline >$@ 2>&1 || { cat $@; exit 1; }
+
+format:
+	clang-format -i $(C_FILES)
+
+bench: all
+	@tests/bench/run $(BUILD)
+
+clean:
+	rm -rf build
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(filter %.c,$(C_FILES))) $(KERNELS:.o=.d)

@@ -1,0 +1,43 @@
+#!/bin/sh
+# Installs the system packages that are missing from the named groups: build, test, lint, bench.
+# Off Debian and Ubuntu it installs nothing, and lists what to get when the build would fail.
+set -eu
+
+build="gcc libc6-dev pkg-config libncurses-dev libreadline-dev liblua5.4-dev libopenblas-dev
+       libfftw3-dev libglib2.0-dev libxml2-dev libjansson-dev zlib1g-dev libxxhash-dev"
+test="libcmocka-dev bats jq tmux procps"
+lint="clang-format clang-tidy lua-check python3-venv"
+bench="python3-venv tmux"
+
+wanted=
+for group; do
+    case $group in
+    build) wanted="$wanted $build" ;;
+    test) wanted="$wanted $test" ;;
+    lint) wanted="$wanted $lint" ;;
+    bench) wanted="$wanted $bench" ;;
+    *) echo "packages.sh: no group is named $group" >&2 && exit 2 ;;
+    esac
+done
+
+if ! command -v apt-get >/dev/null; then
+    # shellcheck disable=SC2086
+    pkg-config --exists ${LIBRARIES:-} 2>/dev/null && exit
+    echo "dymem needs your system's equivalents of these Debian packages:" $wanted >&2
+    exit 1
+fi
+
+# shellcheck disable=SC2086
+present=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' $wanted 2>/dev/null || true)
+missing=
+for package in $wanted; do
+    echo "$present" | grep -qxF "installed $package" || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+[ "$(id -u)" = 0 ] && sudo= || sudo="sudo "
+install="apt-get install -y --no-install-recommends$missing"
+echo "Installing what dymem needs:"
+echo "  ${sudo}apt-get update && $sudo$install"
+${sudo}apt-get update -qq
+${sudo}env DEBIAN_FRONTEND=noninteractive $install
