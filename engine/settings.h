@@ -1,0 +1,69 @@
+/* Every setting of a run. One table gives names, types, ranges, defaults and help; parsing,
+ * checking, saving, completion and the reference page all read it. */
+#pragma once
+
+#include "datasets/error.h"
+
+#include <jansson.h>
+
+typedef enum { PRESET_DEFAULT, PRESET_PAPER } Preset;
+typedef enum { UPDATE_ROWS, UPDATE_DENSE } Update;
+typedef enum { HOLO_BOTH, HOLO_CONVOLUTION, HOLO_CORRELATION } HoloTerms;
+typedef enum { QUERY_SUM, QUERY_MEAN } Query;
+typedef enum { SPLIT_TEXTS, SPLIT_RANDOM } Split;
+
+/* A choice is the index of its name; a text is owned, and NULL when unset. */
+typedef struct {
+    int preset, model, task;
+    char *name, *data, *train, *dev, *test, *labels, *encoding;
+    char *text_column, *aspect_column, *label_column;
+    char *vectors;
+    int vector_words, dim;
+    bool freeze;
+    int hops, slices, holo, query;
+    bool hop_transform, class_weights;
+    double tau, distance, dropout;
+    int update, batch, epochs, patience, split, seed;
+    double lr, l2, length_cap;
+    int threads, device;
+    double speed;
+} Settings;
+
+typedef enum {
+    SETTING_BOOL,
+    SETTING_INT,
+    SETTING_REAL,
+    SETTING_CHOICE,
+    SETTING_TEXT,
+    SETTING_PATH,
+} SettingType;
+
+typedef struct {
+    const char *name;
+    SettingType type;
+    size_t offset;
+    const char *initial; /* the default as a user would type it; NULL if unset or worked out */
+    const char *paper;   /* what preset=paper makes it, where that differs */
+    double least, most;
+    const char *(*choice)(int index); /* the names of a choice, then NULL */
+    const char *help;
+} Setting;
+
+/* The table, which ends with a NULL name. */
+extern const Setting setting_table[];
+
+/* The row for `name`, or NULL and a usage error that suggests the nearest name. */
+const Setting *setting_find(const char *name, GError **error);
+
+/* The candidate that `typed` is most likely a slip for, or NULL if none is close. */
+const char *nearest_name(const char *typed, const char *const *candidates);
+
+/* Defaults, then the preset, then `given`: an object whose values are typed (from Lua or a saved
+ * run) or strings (from a command line). Anything wrong in it is a usage error. */
+Settings *settings_new(json_t *given, GError **error);
+Settings *settings_copy(const Settings *settings);
+void settings_free(Settings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+/* Every setting, typed; settings_new() reads it back. */
+json_t *settings_to_json(const Settings *settings);

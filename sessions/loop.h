@@ -1,0 +1,17 @@
+/* The main thread's loop: it sleeps in poll, and other threads hand it calls to make. */
+#pragma once
+
+#include <poll.h>
+
+typedef struct Loop Loop;
+typedef void LoopCall(void *data);
+
+Loop *loop_new(void);
+void loop_free(Loop *loop);
+
+/* From any thread: has the main thread call `call(data)`. Calls are made in the order posted. */
+void loop_post(Loop *loop, LoopCall *call, void *data);
+
+/* Sleeps until a call is posted, one of the `count` (at most 7) descriptors is ready, a signal
+ * arrives or `timeout_ms` has passed (-1 waits for ever). Then it makes the posted calls. */
+void loop_turn(Loop *loop, struct pollfd *watched, int count, int timeout_ms);

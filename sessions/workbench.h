@@ -1,0 +1,88 @@
+/* The workbench's state: the workspace, its runs, and what the views show. It is the same with a
+ * screen or without. Everything here belongs to the main thread, and nothing blocks: what is slow
+ * returns a new reference to a Job. */
+#pragma once
+
+#include "datasets/catalogue.h"
+#include "sessions/run.h"
+
+typedef struct Workbench Workbench;
+
+/* `workspace` may be NULL, for $DYMEM_WORKSPACE or else $XDG_DATA_HOME/dymem. */
+Workbench *workbench_open(const char *workspace, GError **error);
+
+/* Stops every run, which saves it, cancels every other job, and turns the loop until all are done. */
+void workbench_close(Workbench *workbench);
+
+Loop *workbench_loop(const Workbench *workbench);
+const char *workbench_folder(const Workbench *workbench);
+const Places *workbench_places(const Workbench *workbench);
+
+/* ---- What a front end watches ---- */
+
+/* Goes up whenever a run, the selection or the attention panel changes. */
+uint64_t workbench_revision(const Workbench *workbench);
+
+/* Where one-line notes go, such as "holo-3 started: 3,102 train and 500 dev examples". A run's
+ * result, and its failure, are not notes: they are its job's. */
+typedef void NoteHandler(const char *note, void *data);
+void workbench_on_note(Workbench *workbench, NoteHandler *handler, void *data);
+
+/* Says that there is a screen. From then on the selected run publishes its weights as it trains,
+ * and workbench_attention() follows them. It selects the newest run. */
+void workbench_watch(Workbench *workbench);
+
+/* The attention panel's rows under the selected run's latest weights, as `explain` gives them, with
+ * "pinned": true on a pin's rows. The sentence last explained comes first, then the pins; with
+ * neither, a few of the run's dev sentences. Never NULL; the workbench keeps it. */
+json_t *workbench_attention(const Workbench *workbench);
+
+/* ---- Runs ---- */
+
+/* Of Run, oldest first. */
+const GPtrArray *workbench_runs(Workbench *workbench);
+
+/* The run of that name; with NULL, the selected one. */
+Run *workbench_find(Workbench *workbench, const char *name, GError **error);
+
+Run *workbench_selected(const Workbench *workbench); /* or NULL */
+void workbench_select(Workbench *workbench, Run *run);
+
+/* Starts and selects a run, with settings as settings_new() takes them. A run that fails before its
+ * first step leaves nothing in the workspace or in workbench_runs(), and the selection goes back. */
+Run *workbench_train(Workbench *workbench, json_t *settings, GError **error);
+
+/* The first-run experience: trains on the demo corpus, paced to be watched, with Table 7's sentence
+ * in the attention panel. */
+Run *workbench_demo(Workbench *workbench, GError **error);
+
+/* Each acts between two steps. It is an error if the run's state does not allow it. */
+bool workbench_pause(Workbench *workbench, Run *run, GError **error);
+bool workbench_resume(Workbench *workbench, Run *run, GError **error);
+bool workbench_stop(Workbench *workbench, Run *run, GError **error);
+
+/* ---- Questions. `options` is an object of settings, as for workbench_train(). ---- */
+
+/* Scores a labelled file. The value is a scores object (see run.h) with "run" and "skipped". */
+Job *workbench_evaluate(Workbench *workbench, Run *run, const char *path, json_t *options);
+
+/* `text` may mark terms with brackets; `aspect` may be NULL. With a screen, it also selects the run
+ * and puts the sentence in the attention panel. The value has one object per aspect:
+ *   {"run", "text", "aspect", "label", "probabilities": {label: p}, "words": [as written],
+ *    "attention": [[weight per word] per hop], "term": [first word, count] or null,
+ *    "unknown": [index of each word that the model does not know]}
+ * "aspect" is null, and "attention" empty, for a model that has none. */
+Job *workbench_explain(Workbench *workbench, Run *run, const char *text, const char *aspect);
+
+/* Says what is in a file: {"file", "examples", "task", "labels": {name: count}, "skipped": {reason:
+ * count}, ...}. With `rows`, the value is instead an array of every example. */
+Job *workbench_survey(Workbench *workbench, const char *path, json_t *options, bool rows);
+
+/* Keeps a sentence in the attention panel, across restarts. NULL pins the one last explained. */
+bool workbench_pin(Workbench *workbench, const char *text, const char *aspect, GError **error);
+
+/* Drops the pin with that text, or every pin when it is NULL. */
+bool workbench_unpin(Workbench *workbench, const char *text, GError **error);
+
+/* A flat object of strings and numbers: version, CPU, kernels, BLAS, GPU and paths. */
+json_t *workbench_doctor(const Workbench *workbench);
