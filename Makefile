@@ -9,7 +9,8 @@ comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(firstword $(subst $(comma), ,$(SANITIZE))))
 MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
 
-export LIBRARIES := ncursesw readline lua5.4 openblas fftw3f glib-2.0 libxml-2.0 jansson zlib libxxhash
+export LIBRARIES := ncursesw readline lua5.4 openblas fftw3f glib-2.0 libxml-2.0 jansson zlib libxxhash \
+	icu-uc libarchive libisal libcurl
 FOUND = $(eval FOUND := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(FOUND)
 
 CFLAGS ?= -O2 -g
