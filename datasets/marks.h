@@ -10,9 +10,14 @@ typedef struct {
     GStringChunk *store;
 } Marked;
 
-/* One example per bracketed term, then one for `aspect` if that is not NULL. For TASK_TERM, `aspect`
- * is looked for as whole words, and it is an error ("not in the text") if it is absent. For
- * TASK_CATEGORY it is taken as it is. TASK_MESSAGE gives one example, and leaves brackets alone. */
+/* One example per bracketed term, then one for `aspect` if that is not NULL. For TASK_TERM,
+ * `aspect` is looked for as whole words, and it is an error ("not in the text") if it is absent.
+ * For TASK_CATEGORY it is taken as it is. TASK_MESSAGE gives one example, and leaves brackets
+ * alone. */
 Marked *marked_parse(const char *typed, const char *aspect, Task task, GError **error);
 void marked_free(Marked *marked);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marked, marked_free)
+
+/* Where `term` stands in `text` as whole words, for the `ordinal`th time counting from 0. The exact
+ * spelling is preferred; then any with the same tokens. False if there is no such place. */
+bool marks_find(const char *text, const char *term, int ordinal, int32_t *begin, int32_t *end);

@@ -1,4 +1,9 @@
-/* The tokeniser: a text to its words, case-folded and normalised. */
+/* The tokeniser: a text to its words, case-folded and normalised.
+ *
+ * English splits as GloVe has it: do|n't, ca|n't, it|'s, well|-|known, but 3.5, 10,000, 7:30 and
+ * o'clock whole. A hashtag, a mention, a URL, an emoticon, an emoji and a run of dots or dashes are
+ * one token each. Words beyond ASCII follow Unicode's boundaries, by dictionary where a script has
+ * no spaces. */
 #pragma once
 
 #include "datasets/example.h"
@@ -18,6 +23,7 @@ typedef struct {
     GArray *list;          /* of Token */
     GString *words;        /* the folded forms, each ending in NUL */
     int term, term_length; /* which tokens are the term; both 0 when there is none */
+    struct UBreakIterator *word_breaks, *character_breaks; /* ICU's, opened when first needed */
 } Tokens;
 
 Tokens *tokens_new(void);

@@ -17,11 +17,15 @@ static inline int row_padded(int floats)
 
 typedef struct Vectors Vectors;
 
-/* Opens the store of the file at `path`, importing it into `folder` first if this content is new. */
+/* Opens the store of the file at `path`, importing it into `folder` first if this content is new.
+ */
 Vectors *vectors_import(const char *path, const char *folder, Progress *progress, GError **error);
 
 /* Opens the store in `folder` that vectors_id() named. */
 Vectors *vectors_open(const char *id, const char *folder, GError **error);
+
+/* Reads a whole store against its checksum. Opening does so only if the file has been touched. */
+bool vectors_verify(const Vectors *vectors, GError **error);
 
 void vectors_free(Vectors *vectors);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vectors, vectors_free)
@@ -29,6 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vectors, vectors_free)
 const char *vectors_id(const Vectors *vectors);
 int vectors_dim(const Vectors *vectors);
 int vectors_count(const Vectors *vectors);
+
+/* How many more words the file's header announced than it held: it may have been cut short. */
+int64_t vectors_missing(const Vectors *vectors);
 
 /* vectors_count() rows of row_padded(dim) floats, in the file's order, one per folded word. A word
  * has its lower-case vector, or else that of its commonest spelling. */

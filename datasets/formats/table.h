@@ -1,0 +1,75 @@
+/* What every format is turned into: named columns, and one row of cells at a time. A format knows
+ * its own syntax and nothing else; what the columns mean is the reader's business. */
+#pragma once
+
+#include "datasets/input.h"
+#include "datasets/reader.h"
+
+typedef struct Table Table;
+
+typedef struct {
+    /* Whether the first line that is not blank announces this format. */
+    bool (*recognise)(Span line);
+    /* Names the columns, with the input at that line. */
+    bool (*open)(Table *table, GError **error);
+    /* Adds the next row's cells, or sets `ended`. */
+    bool (*next)(Table *table, GError **error);
+    /* Whether `next` will not wait. NULL for a format that is held whole. */
+    bool (*ready)(Table *table);
+    void (*close)(void *state);
+    Dialect dialect;
+    bool made_up_offsets; /* "from" and "to" are not the file's own, so are not carried */
+} Format;
+
+extern const Format semeval_format, json_format, segmented_format, tweets_format, emotions_format,
+    delimited_format, plain_format, workbook_format;
+
+typedef struct {
+    uint32_t start; /* in Table.bytes */
+    bool is_json;
+} CellPlace;
+
+struct Table {
+    const ReadOptions *options;
+    Source *source;
+    Input *input;
+    const Format *format;
+    void *state; /* the format's own */
+    GPtrArray *names;
+    double fraction; /* of the rows given, in a format that is held whole; otherwise negative */
+
+    GArray *cells;  /* of CellPlace; a row may have fewer than there are names */
+    GString *bytes; /* their texts, each ending in NUL */
+    int64_t line;
+    bool continues;      /* it is another aspect of the last row */
+    const char *problem; /* it is malformed, but the next row can still be read */
+    const char *excuse;  /* it is sound, but has nothing to train on */
+    bool ended;
+};
+
+/* Opens the file in whichever format it is. */
+Table *table_open(const char *path, const ReadOptions *options, GError **error);
+void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+bool table_next(Table *table, GError **error);
+
+/* A cell of the row, which its reader may shorten; empty if the row has no such cell. */
+char *table_cell(const Table *table, int column);
+
+/* For formats. */
+void table_name(Table *table, const char *const *names);
+void table_name_from_row(Table *table);
+void table_clear_row(Table *table);
+bool table_row_is_blank(const Table *table);
+void table_add(Table *table, Span text);
+
+/* Adds a term's two offsets, which count code points, given its bytes in `text`. */
+void table_add_offsets(Table *table, const char *text, size_t begin, size_t end);
+
+/* A cell in pieces: append to `bytes` between these two. */
+void table_begin_cell(Table *table);
+void table_end_cell(Table *table);
+
+/* Whether the line, which need not be UTF-8, matches a regular expression. */
+bool table_line_matches(Span line, const char *pattern);

@@ -1,0 +1,276 @@
+#include "datasets/reader.h"
+
+#include "datasets/bounds.h"
+#include "datasets/columns.h"
+#include "datasets/formats/table.h"
+#include "datasets/labels.h"
+#include "datasets/marks.h"
+
+struct Reader {
+    Table *table;
+    Columns columns;
+    guint known_names;      /* how many the table had when `columns` was worked out */
+    GArray *carried;        /* of int: the other columns */
+    GPtrArray *other_names; /* theirs */
+    GArray *cells;          /* of Cell */
+    GString *label, *term;
+    Record record;
+};
+
+static bool learn_columns(Reader *reader, GError **error)
+{
+    const Table *table = reader->table;
+    const int *at = reader->columns.at;
+    if (table->names->len > MAX_COLUMNS)
+        return FAIL(error, "%s: more than the limit of %d columns", reader_name(reader),
+                    MAX_COLUMNS);
+    if (!columns_assign(&reader->columns, table->names, table->options, error)) {
+        g_prefix_error(error, "%s: ", reader_name(reader));
+        return false;
+    }
+    for (int i = reader->known_names; i < (int)table->names->len; i++)
+        if (i != at[ROLE_TEXT] && i != at[ROLE_ASPECT] &&
+            !(table->format->made_up_offsets && (i == at[ROLE_FROM] || i == at[ROLE_TO]))) {
+            g_array_append_val(reader->carried, i);
+            g_ptr_array_add(reader->other_names, table->names->pdata[i]);
+        }
+    reader->known_names = table->names->len;
+    g_array_set_size(reader->cells, reader->carried->len);
+    return true;
+}
+
+static char *cell_for(const Reader *reader, Role role)
+{
+    return table_cell(reader->table, reader->columns.at[role]);
+}
+
+static const char *trim_in_place(char *cell)
+{
+    Span span = unicode_trim(span_of(cell));
+    cell[span.end - cell] = '\0';
+    return span.begin;
+}
+
+/* Spreadsheets and data frames write 7 as 7.0. False for anything but a whole number. */
+static bool parse_count(const char *cell, long *count)
+{
+    Span span = unicode_trim(span_of(cell));
+    char *end;
+    *count = strtol(span.begin, &end, 10);
+    if (end == span.begin)
+        return false;
+    if (end != span.end)
+        return g_ascii_strtod(span.begin, &end) == *count && end == span.end && *count >= 0;
+    return *count >= 0;
+}
+
+/* The code points from `from` up to `to`; empty if the text has no such. */
+static Span slice(const char *text, long from, long to)
+{
+    Span span = {text, text};
+    for (long i = 0; i < to; i++) {
+        if (!*span.end)
+            return (Span){text, text};
+        span.end = g_utf8_next_char(span.end);
+        if (i < from)
+            span.begin = span.end;
+    }
+    return unicode_trim(span);
+}
+
+static bool spells(Span span, const char *term)
+{
+    if (!span_length(span) || !term)
+        return span_length(span);
+    if (strlen(term) == span_length(span) && !memcmp(span.begin, term, span_length(span)))
+        return true;
+    g_autoptr(GString) left = g_string_new(NULL), right = g_string_new(NULL);
+    unicode_fold(left, span);
+    unicode_fold(right, span_of(term));
+    return g_string_equal(left, right);
+}
+
+/* Offsets count from the start of the cell, or, if a stray space was put there since, of the text.
+ */
+static const char *place_by_offsets(Reader *reader, Example *example)
+{
+    long from, to;
+    if (!parse_count(cell_for(reader, ROLE_FROM), &from) ||
+        !parse_count(cell_for(reader, ROLE_TO), &to))
+        return PROBLEM_OFFSETS;
+    Span term = slice(cell_for(reader, ROLE_TEXT), from, to);
+    if (!spells(term, example->aspect))
+        term = slice(example->text, from, to);
+    if (!spells(term, example->aspect))
+        return PROBLEM_OFFSETS;
+    example->begin = term.begin - example->text;
+    example->end = term.end - example->text;
+    if (!example->aspect)
+        example->aspect =
+            g_string_append_len(g_string_truncate(reader->term, 0), term.begin, span_length(term))
+                ->str;
+    return NULL;
+}
+
+static bool is_given(const char *cell)
+{
+    return cell[strspn(cell, " \t")];
+}
+
+/* Finds the term in the text, or says why not. */
+static const char *place_term(Reader *reader, Example *example)
+{
+    const char *to = cell_for(reader, ROLE_TO), *nth = cell_for(reader, ROLE_ORDINAL);
+    long ordinal = 0, end;
+    /* Tables made from SemEval's files give an implicit target as NULL, from 0 to 0. */
+    if (is_given(to) && !(parse_count(to, &end) && end == 0))
+        return place_by_offsets(reader, example);
+    if (!example->aspect)
+        return NULL;
+    if (is_given(nth) && (!parse_count(nth, &ordinal) || ordinal > MAX_TEXT_BYTES))
+        return PROBLEM_OFFSETS;
+    if (marks_find(example->text, example->aspect, ordinal, &example->begin, &example->end))
+        return NULL;
+    if (g_str_equal(example->aspect, "NULL"))
+        example->aspect = NULL;
+    return example->aspect && reader->columns.task == TASK_TERM ? PROBLEM_ABSENT : NULL;
+}
+
+static const char *check_example(Reader *reader, Example *example)
+{
+    const Table *table = reader->table;
+    Task task = reader->columns.task;
+    if (table->problem)
+        return table->problem;
+    if (table->excuse && !table->options->unlabelled)
+        return table->excuse;
+    if (!*example->text)
+        return PROBLEM_EMPTY;
+    if (strlen(example->text) > MAX_TEXT_BYTES ||
+        (example->aspect && strlen(example->aspect) > MAX_TEXT_BYTES))
+        return PROBLEM_LONG;
+    const char *problem =
+        task == TASK_TERM || task == TASK_AUTO ? place_term(reader, example) : NULL;
+    if (problem || example->aspect || task == TASK_MESSAGE || table->options->unlabelled)
+        return problem;
+    return PROBLEM_NO_TARGET;
+}
+
+static void fill_record(Reader *reader)
+{
+    const Table *table = reader->table;
+    Record *record = &reader->record;
+    const char *aspect = trim_in_place(cell_for(reader, ROLE_ASPECT));
+    label_normalise(reader->label, cell_for(reader, ROLE_LABEL));
+    record->example = (Example){
+        .text = trim_in_place(cell_for(reader, ROLE_TEXT)),
+        .aspect = *aspect ? aspect : NULL,
+        .label = reader->label->len ? reader->label->str : NULL,
+    };
+    record->row += !table->continues;
+    record->line = table->line;
+    record->problem = check_example(reader, &record->example);
+
+    Cell *cells = (Cell *)reader->cells->data;
+    for (guint i = 0; i < reader->carried->len; i++) {
+        guint column = g_array_index(reader->carried, int, i);
+        cells[i] = (Cell){
+            table_cell(table, column),
+            column < table->cells->len && g_array_index(table->cells, CellPlace, column).is_json,
+        };
+    }
+    record->cells = cells;
+    record->cell_count = reader->cells->len;
+}
+
+bool reader_next(Reader *reader, const Record **record, GError **error)
+{
+    Table *table = reader->table;
+    *record = NULL;
+    if (!table_next(table, error))
+        return false;
+    if (table->ended)
+        return true;
+    if (table->names->len != reader->known_names && !learn_columns(reader, error))
+        return false;
+    fill_record(reader);
+    /* A malformed row is one answer lost to prediction, but casts doubt on a whole training file.
+     */
+    if (table->problem && !table->options->unlabelled) {
+        g_autofree char *place = reader_place(reader);
+        return FAIL(error, "%s: %s", place, table->problem);
+    }
+    *record = &reader->record;
+    return true;
+}
+
+Reader *reader_open(const char *path, const ReadOptions *options, GError **error)
+{
+    g_autoptr(Reader) reader = g_new(Reader, 1);
+    *reader = (Reader){
+        .table = table_open(path, options, error),
+        .carried = g_array_new(false, false, sizeof(int)),
+        .other_names = g_ptr_array_new_null_terminated(1, NULL, true),
+        .cells = g_array_new(false, false, sizeof(Cell)),
+        .label = g_string_new(NULL),
+        .term = g_string_new(NULL),
+    };
+    return reader->table && learn_columns(reader, error) ? g_steal_pointer(&reader) : NULL;
+}
+
+void reader_free(Reader *reader)
+{
+    if (!reader)
+        return;
+    table_free(reader->table);
+    g_array_unref(reader->carried);
+    g_ptr_array_unref(reader->other_names);
+    g_array_unref(reader->cells);
+    g_string_free(reader->label, true);
+    g_string_free(reader->term, true);
+    g_free(reader);
+}
+
+bool reader_ready(Reader *reader)
+{
+    Table *table = reader->table;
+    return table->ended || !table->format->ready || table->format->ready(table);
+}
+
+const char *const *reader_columns(const Reader *reader)
+{
+    return (const char *const *)reader->other_names->pdata;
+}
+
+Task reader_task(const Reader *reader)
+{
+    return reader->columns.task;
+}
+
+Dialect reader_dialect(const Reader *reader)
+{
+    return reader->columns.stance ? DIALECT_STANCE : reader->table->format->dialect;
+}
+
+double reader_fraction(const Reader *reader)
+{
+    const Table *table = reader->table;
+    return table->fraction >= 0 ? table->fraction : source_fraction(table->source);
+}
+
+const char *reader_name(const Reader *reader)
+{
+    return source_name(reader->table->source);
+}
+
+char *reader_place(const Reader *reader)
+{
+    const Record *record = &reader->record;
+    return g_strdup_printf("%s:%s%" G_GINT64_FORMAT, reader_name(reader),
+                           record->line ? "" : " record ", record->line ?: record->row);
+}
+
+char *reader_checksum(const Reader *reader)
+{
+    return input_checksum(reader->table->input);
+}

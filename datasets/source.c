@@ -1,0 +1,335 @@
+#include "datasets/source.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <isa-l/igzip_lib.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BLOCK_BYTES = 128 << 10 };
+
+struct Source {
+    char *name;
+    int fd;
+    off_t size; /* -1 for a pipe or a terminal */
+    bool drained;
+    uint8_t block[BLOCK_BYTES], *next; /* read from `fd`, and `left` of it not yet used */
+    size_t left;
+    struct inflate_state *gzip; /* ISA-L: faster than zlib, and unlike libarchive checks the CRC */
+    struct archive *archive;
+    GPtrArray *members; /* the names in a zip */
+};
+
+static bool fail_system(const Source *source, GError **error)
+{
+    return FAIL(error, "%s: %s", source->name, g_strerror(errno));
+}
+
+static bool fail_unpacking(const Source *source, const char *cause, GError **error)
+{
+    return FAIL(error, "%s: the compressed data is damaged (%s)", source->name,
+                cause ?: "it cannot be unpacked");
+}
+
+static ssize_t read_file(Source *source, void *buffer, size_t size, GError **error)
+{
+    ssize_t count = source->drained ? 0 : TEMP_FAILURE_RETRY(read(source->fd, buffer, size));
+    if (count < 0)
+        fail_system(source, error);
+    source->drained = count == 0; /* a terminal would be asked for its end a second time */
+    return count;
+}
+
+static bool refill(Source *source, GError **error)
+{
+    if (source->left)
+        return true;
+    ssize_t count = read_file(source, source->block, BLOCK_BYTES, error);
+    source->next = source->block;
+    source->left = MAX(count, 0);
+    return count >= 0;
+}
+
+static ssize_t read_plain(Source *source, char *buffer, size_t size, GError **error)
+{
+    if (!source->left)
+        return read_file(source, buffer, size, error);
+    size = MIN(size, source->left);
+    memcpy(buffer, source->next, size);
+    source->next += size;
+    source->left -= size;
+    return size;
+}
+
+/* Inflates what has been read, and says why not if it cannot. */
+static const char *inflate_block(Source *source)
+{
+    struct inflate_state *gzip = source->gzip;
+    gzip->next_in = source->next;
+    gzip->avail_in = source->left;
+    int status = isal_inflate(gzip);
+    source->next = gzip->next_in;
+    source->left = gzip->avail_in;
+    if (status == ISAL_INCORRECT_CHECKSUM)
+        return "gzip's checksum does not match";
+    return status == ISAL_DECOMP_OK ? NULL : "it is not valid gzip";
+}
+
+static ssize_t read_gzip(Source *source, char *buffer, size_t size, GError **error)
+{
+    struct inflate_state *gzip = source->gzip;
+    for (bool starved = false;; starved = !source->left) {
+        bool finished = gzip->block_state == ISAL_BLOCK_FINISH;
+        if ((starved || finished) && !refill(source, error))
+            return -1;
+        if (finished && !source->left)
+            return 0;
+        if (finished) /* files joined by cat are one stream */
+            isal_inflate_reset(gzip);
+        gzip->next_out = (uint8_t *)buffer;
+        gzip->avail_out = size;
+        const char *cause = starved && !source->left ? "it is cut short" : inflate_block(source);
+        if (cause) {
+            fail_unpacking(source, cause, error);
+            return -1;
+        }
+        if (gzip->avail_out < size)
+            return size - gzip->avail_out;
+    }
+}
+
+ssize_t source_read(Source *source, char *buffer, size_t size, GError **error)
+{
+    if (source->gzip)
+        return read_gzip(source, buffer, size, error);
+    if (!source->archive)
+        return read_plain(source, buffer, size, error);
+    ssize_t count = archive_read_data(source->archive, buffer, size);
+    if (count < 0)
+        fail_unpacking(source, archive_error_string(source->archive), error);
+    return MAX(count, -1);
+}
+
+static bool open_gzip(Source *source, GError **error G_GNUC_UNUSED)
+{
+    source->gzip = g_new0(struct inflate_state, 1);
+    isal_inflate_init(source->gzip);
+    source->gzip->crc_flag = ISAL_GZIP;
+    return true;
+}
+
+static la_ssize_t give_block(struct archive *archive G_GNUC_UNUSED, void *data, const void **block)
+{
+    Source *source = data;
+    if (!refill(source, NULL))
+        return -1;
+    size_t size = source->left;
+    source->left = 0;
+    *block = source->next;
+    return size;
+}
+
+static bool open_filtered(Source *source, GError **error)
+{
+    struct archive *archive = source->archive = archive_read_new();
+    struct archive_entry *entry;
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_format_raw(archive);
+    if (archive_read_open(archive, source, NULL, give_block, NULL) ||
+        archive_read_next_header(archive, &entry))
+        return fail_unpacking(source, archive_error_string(archive), error);
+    return true;
+}
+
+/* Stops at `member`. When that is NULL, lists them all. */
+static bool walk_zip(Source *source, const char *member, GError **error)
+{
+    archive_read_free(source->archive);
+    struct archive *archive = source->archive = archive_read_new();
+    struct archive_entry *entry;
+    archive_read_support_format_zip_seekable(archive);
+    lseek(source->fd, 0, SEEK_SET);
+    int status = archive_read_open_fd(archive, source->fd, BLOCK_BYTES);
+    while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
+        status = archive_read_next_header(archive, &entry);
+        if ((status != ARCHIVE_OK && status != ARCHIVE_WARN) ||
+            archive_entry_filetype(entry) == AE_IFDIR)
+            continue;
+        /* It has no name when the locale cannot spell it. */
+        const char *name = archive_entry_pathname(entry) ?: "?";
+        if (!member)
+            g_ptr_array_add(source->members, g_strdup(name));
+        else if (g_str_equal(name, member))
+            return true;
+    }
+    if (status != ARCHIVE_EOF)
+        return fail_unpacking(source, archive_error_string(archive), error);
+    return !member || FAIL(error, "%s: the archive holds no %s", source->name, member);
+}
+
+bool source_select(Source *source, const char *member, GError **error)
+{
+    return walk_zip(source, member, error);
+}
+
+bool source_has(const Source *source, const char *member)
+{
+    return source->members &&
+           g_ptr_array_find_with_equal_func(source->members, member, g_str_equal, NULL);
+}
+
+bool source_is_workbook(const Source *source)
+{
+    return source_has(source, "xl/workbook.xml");
+}
+
+static bool select_only_member(Source *source, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(0, NULL, true);
+    for (guint i = 0; i < source->members->len; i++)
+        if (!g_regex_match_simple("(^|/)(__MACOSX/|\\.|readme|licen[cs]e)",
+                                  source->members->pdata[i], G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            g_ptr_array_add(files, source->members->pdata[i]);
+    if (files->len == 1)
+        return source_select(source, files->pdata[0], error);
+    if (!files->len)
+        return FAIL(error, "%s: the archive holds no data file", source->name);
+    g_autofree char *names = g_strjoinv(", ", (char **)files->pdata);
+    return FAIL(error, "%s: the archive holds %u files (%.200s); name one, as in %s:%s",
+                source->name, files->len, names, source->name, (char *)files->pdata[0]);
+}
+
+/* A zip's table of contents is at its end, so one that is piped in has to be kept. */
+static bool make_seekable(Source *source, GError **error)
+{
+    int copy = memfd_create("zip", MFD_CLOEXEC);
+    bool ok = copy >= 0 || fail_system(source, error);
+    for (source->size = 0; ok && source->left;) {
+        ok = write(copy, source->next, source->left) == (ssize_t)source->left ||
+             fail_system(source, error);
+        source->size += source->left;
+        source->left = 0;
+        ok = ok && refill(source, error);
+    }
+    close(source->fd);
+    source->fd = copy;
+    return ok;
+}
+
+static bool open_zip(Source *source, GError **error)
+{
+    source->members = g_ptr_array_new_with_free_func(g_free);
+    return (!source_is_live(source) || make_seekable(source, error)) &&
+           walk_zip(source, NULL, error);
+}
+
+static bool refuse_old_workbook(Source *source, GError **error)
+{
+    return FAIL(error, "%s: an .xls or password-protected workbook; save it as plain .xlsx or CSV",
+                source->name);
+}
+
+static bool unpack(Source *source, GError **error)
+{
+    static const struct {
+        const char *magic;
+        bool (*open)(Source *source, GError **error);
+    } kinds[] = {
+        {"\x1f\x8b", open_gzip},
+        {"PK\x03\x04", open_zip},
+        {"BZh?1AY", open_filtered},
+        {"\3757zXZ", open_filtered},
+        {"\x28\xb5\x2f\xfd", open_filtered},
+        {"\xd0\xcf\x11\xe0", refuse_old_workbook},
+    };
+    if (!refill(source, error))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const char *magic = kinds[i].magic;
+        size_t at = 0;
+        while (at < source->left && magic[at] &&
+               (magic[at] == '?' || (uint8_t)magic[at] == source->next[at]))
+            at++;
+        if (!magic[at])
+            return kinds[i].open(source, error);
+    }
+    return true;
+}
+
+char *source_file(const char *path)
+{
+    const char *colon = strrchr(path, ':');
+    if (!colon || g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_strdup(path);
+    g_autofree char *archive = g_strndup(path, colon - path);
+    return g_strdup(g_file_test(archive, G_FILE_TEST_IS_REGULAR) ? archive : path);
+}
+
+static bool open_source(Source *source, const char *path, GError **error)
+{
+    g_autofree char *file = source_file(path);
+    const char *member = path[strlen(file)] ? path + strlen(file) + 1 : NULL;
+    bool piped = g_str_equal(path, "-");
+    struct stat status;
+    source->name = g_strdup(piped ? "standard input" : path);
+    source->fd = piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(file, O_RDONLY | O_CLOEXEC);
+    if (source->fd < 0 || fstat(source->fd, &status))
+        return fail_system(source, error);
+    source->size = S_ISREG(status.st_mode) ? status.st_size : -1;
+    if (!unpack(source, error))
+        return false;
+    if (!source->members)
+        return !member || FAIL(error, "%s is not a zip, so it holds no %s", file, member);
+    if (member)
+        return source_select(source, member, error);
+    return source_is_workbook(source) || select_only_member(source, error);
+}
+
+Source *source_open(const char *path, GError **error)
+{
+    g_autoptr(Source) source = g_new0(Source, 1);
+    return open_source(source, path, error) ? g_steal_pointer(&source) : NULL;
+}
+
+void source_free(Source *source)
+{
+    if (!source)
+        return;
+    archive_read_free(source->archive);
+    if (source->fd >= 0)
+        close(source->fd);
+    g_clear_pointer(&source->members, g_ptr_array_unref);
+    g_free(source->gzip);
+    g_free(source->name);
+    g_free(source);
+}
+
+const char *source_name(const Source *source)
+{
+    return source->name;
+}
+
+bool source_is_live(const Source *source)
+{
+    return source->size < 0;
+}
+
+bool source_ready(const Source *source)
+{
+    if (!source_is_live(source) || source->drained)
+        return true;
+    if (source->gzip || source->archive) /* what has come may unpack to nothing */
+        return false;
+    return source->left || poll(&(struct pollfd){source->fd, POLLIN, 0}, 1, 0) > 0;
+}
+
+double source_fraction(const Source *source)
+{
+    return source->size > 0 ? MIN(1, (double)lseek(source->fd, 0, SEEK_CUR) / source->size) : -1;
+}
