@@ -33,9 +33,11 @@ static char *key_of(const char *name)
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     GString *key = g_string_new(NULL);
     unicode_fold(key, span_of(valid));
-    g_string_replace(key, " ", "", 0);
-    g_string_replace(key, "_", "", 0);
-    g_string_replace(key, "-", "", 0);
+    size_t kept = 0;
+    for (size_t i = 0; i < key->len; i++)
+        if (!strchr(" _-", key->str[i]))
+            key->str[kept++] = key->str[i];
+    g_string_truncate(key, kept);
     return g_string_free(g_string_append_c(g_string_prepend_c(key, ' '), ' '), false);
 }
 
@@ -89,9 +91,10 @@ static int claim_of(const char *name, Role role, const Columns *columns, const R
 static bool fail_missing(const GPtrArray *names, Role role, const ReadOptions *options,
                          GError **error)
 {
-    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
-    g_autofree char *shown = g_utf8_substring(list, 0, MIN(g_utf8_strlen(list, -1), 200));
-    g_strdelimit(shown, "\t\r\n\033", ' ');
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < names->len; i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "", (char *)names->pdata[i]);
+    g_autofree char *shown = unicode_excerpt(list->str);
     if (setting_for(options, role))
         return FAIL(error, "%s_column=%s is not among the columns (%s)", role_names[role],
                     setting_for(options, role), shown);

@@ -133,7 +133,7 @@ static const char *find_line_end(Span span)
     return at;
 }
 
-bool input_raw_line(Input *input, Span *line, GError **error)
+bool input_glance(Input *input, size_t size, Span *line, GError **error)
 {
     for (;; read_more(input)) {
         settle(input);
@@ -145,9 +145,10 @@ bool input_raw_line(Input *input, Span *line, GError **error)
                                ? "the line is longer than"
                                : "a quote is never closed, or the row is longer than",
                            MAX_ROW_BYTES >> 20);
-        if (end == ahead.end && !is_stopped(input))
+        bool unfinished = end == ahead.end && span_length(ahead) < size;
+        if (unfinished && !is_stopped(input))
             continue;
-        if (end == ahead.end && !check_end(input, error))
+        if (unfinished && !check_end(input, error))
             return false;
         *line = span_length(ahead) ? (Span){ahead.begin, end} : (Span){0};
         input->here.offset += end - ahead.begin + (end < ahead.end);
@@ -155,6 +156,11 @@ bool input_raw_line(Input *input, Span *line, GError **error)
         input->here.after_cr = *end == '\r';
         return true;
     }
+}
+
+bool input_raw_line(Input *input, Span *line, GError **error)
+{
+    return input_glance(input, SIZE_MAX, line, error);
 }
 
 bool input_line(Input *input, Span *line, GError **error)
@@ -177,6 +183,13 @@ bool input_filled_line(Input *input, Span *line, GError **error)
             return false;
     } while (line->begin && !span_length(unicode_trim(*line)));
     return true;
+}
+
+void input_restart(Input *input)
+{
+    g_string_truncate(input->window, 0);
+    input->here = input->mark = (Place){0};
+    input->begun = input->ended = false;
 }
 
 void input_mark(Input *input)

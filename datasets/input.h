@@ -18,7 +18,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 /* The next line without its end; `line->begin` is NULL when there are no more. */
 bool input_raw_line(Input *input, Span *line, GError **error);
 
-/* The same, where a line that is not UTF-8 is an error. */
+/* The same, but once `size` bytes have come it gives those, and does not wait for the line's end.
+ */
+bool input_glance(Input *input, size_t size, Span *line, GError **error);
+
+/* The next line, where one that is not UTF-8 is an error. */
 bool input_line(Input *input, Span *line, GError **error);
 
 /* Passes over blank lines, and marks each in turn. */
@@ -30,6 +34,9 @@ void input_skip(Input *input, size_t size);
 
 /* All that is left, for a format that is held whole. */
 bool input_rest(Input *input, Span *rest, GError **error);
+
+/* Forgets all but the checksum, once the source has moved to another member of its archive. */
+void input_restart(Input *input);
 
 void input_mark(Input *input);
 void input_rewind(Input *input);

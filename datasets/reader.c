@@ -9,10 +9,10 @@
 struct Reader {
     Table *table;
     Columns columns;
-    guint known_names;      /* how many the table had when `columns` was worked out */
-    GArray *carried;        /* of int: the other columns */
-    GPtrArray *other_names; /* theirs */
-    GArray *cells;          /* of Cell */
+    guint known_names;   /* how many the table had when `columns` was worked out */
+    GArray *carried;     /* of int: the other columns */
+    GArray *other_names; /* theirs */
+    GArray *cells;       /* of Cell */
     GString *label, *term;
     Record record;
 };
@@ -24,7 +24,10 @@ static bool learn_columns(Reader *reader, GError **error)
     if (table->names->len > MAX_COLUMNS)
         return FAIL(error, "%s: more than the limit of %d columns", reader_name(reader),
                     MAX_COLUMNS);
-    if (!columns_assign(&reader->columns, table->names, table->options, error)) {
+    bool changed = !reader->known_names;
+    for (guint i = reader->known_names; i < table->names->len && !changed; i++)
+        changed = columns_roles(table->names->pdata[i], table->options);
+    if (changed && !columns_assign(&reader->columns, table->names, table->options, error)) {
         g_prefix_error(error, "%s: ", reader_name(reader));
         return false;
     }
@@ -32,7 +35,7 @@ static bool learn_columns(Reader *reader, GError **error)
         if (i != at[ROLE_TEXT] && i != at[ROLE_ASPECT] &&
             !(table->format->made_up_offsets && (i == at[ROLE_FROM] || i == at[ROLE_TO]))) {
             g_array_append_val(reader->carried, i);
-            g_ptr_array_add(reader->other_names, table->names->pdata[i]);
+            g_array_append_val(reader->other_names, table->names->pdata[i]);
         }
     reader->known_names = table->names->len;
     g_array_set_size(reader->cells, reader->carried->len);
@@ -210,7 +213,7 @@ Reader *reader_open(const char *path, const ReadOptions *options, GError **error
     *reader = (Reader){
         .table = table_open(path, options, error),
         .carried = g_array_new(false, false, sizeof(int)),
-        .other_names = g_ptr_array_new_null_terminated(1, NULL, true),
+        .other_names = g_array_new(true, false, sizeof(char *)),
         .cells = g_array_new(false, false, sizeof(Cell)),
         .label = g_string_new(NULL),
         .term = g_string_new(NULL),
@@ -224,7 +227,7 @@ void reader_free(Reader *reader)
         return;
     table_free(reader->table);
     g_array_unref(reader->carried);
-    g_ptr_array_unref(reader->other_names);
+    g_array_unref(reader->other_names);
     g_array_unref(reader->cells);
     g_string_free(reader->label, true);
     g_string_free(reader->term, true);
@@ -239,7 +242,7 @@ bool reader_ready(Reader *reader)
 
 const char *const *reader_columns(const Reader *reader)
 {
-    return (const char *const *)reader->other_names->pdata;
+    return (const char *const *)reader->other_names->data;
 }
 
 Task reader_task(const Reader *reader)

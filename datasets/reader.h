@@ -42,8 +42,9 @@ bool reader_next(Reader *reader, const Record **record, GError **error);
 /* Whether reader_next() will return without waiting for a pipe. When in doubt it says no. */
 bool reader_ready(Reader *reader);
 
-/* The names of a record's cells, ending in NULL. Only JSON lines can add to them, at the end, when
- * a key first appears far down. The array lasts until reader_next(); each name, until the end. */
+/* The names of a record's cells, ending in NULL. JSON lines add to them, at the end, when
+ * a key first appears far down, and so do cells beyond a workbook's header. The array lasts until
+ * reader_next(); each name, until the end. */
 const char *const *reader_columns(const Reader *reader);
 
 /* The task asked for, or else the one that the file implies. TASK_AUTO if the columns leave it open
@@ -69,4 +70,6 @@ char *reader_checksum(const Reader *reader);
 #define PROBLEM_ABSENT "term not in the text"
 #define PROBLEM_OFFSETS "bad offsets"
 #define PROBLEM_NO_TARGET "no target"
+#define PROBLEM_HEADER "repeated header"
+#define PROBLEM_DELETED "tweet not available"
 #define PROBLEM_NO_OPINION "sentence without aspects"

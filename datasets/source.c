@@ -1,5 +1,7 @@
 #include "datasets/source.h"
 
+#include "datasets/unicode.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
@@ -13,7 +15,7 @@
 enum { BLOCK_BYTES = 128 << 10 };
 
 struct Source {
-    char *name;
+    char *name, *sheet;
     int fd;
     off_t size; /* -1 for a pipe or a terminal */
     bool drained;
@@ -22,6 +24,7 @@ struct Source {
     struct inflate_state *gzip; /* ISA-L: faster than zlib, and unlike libarchive checks the CRC */
     struct archive *archive;
     GPtrArray *members; /* the names in a zip */
+    bool selected;
 };
 
 static bool fail_system(const Source *source, GError **error)
@@ -104,6 +107,8 @@ static ssize_t read_gzip(Source *source, char *buffer, size_t size, GError **err
 
 ssize_t source_read(Source *source, char *buffer, size_t size, GError **error)
 {
+    if (source->members && !source->selected)
+        return 0;
     if (source->gzip)
         return read_gzip(source, buffer, size, error);
     if (!source->archive)
@@ -175,7 +180,7 @@ static bool walk_zip(Source *source, const char *member, GError **error)
 
 bool source_select(Source *source, const char *member, GError **error)
 {
-    return walk_zip(source, member, error);
+    return source->selected = walk_zip(source, member, error);
 }
 
 bool source_has(const Source *source, const char *member)
@@ -191,18 +196,23 @@ bool source_is_workbook(const Source *source)
 
 static bool select_only_member(Source *source, GError **error)
 {
-    g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(0, NULL, true);
+    g_autoptr(GRegex) packaging = g_regex_new("(^|/)(__MACOSX/|\\.[^./]|readme|licen[cs]e)",
+                                              G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GString) names = g_string_new(NULL);
+    const char *last = NULL;
+    int count = 0;
     for (guint i = 0; i < source->members->len; i++)
-        if (!g_regex_match_simple("(^|/)(__MACOSX/|\\.|readme|licen[cs]e)",
-                                  source->members->pdata[i], G_REGEX_CASELESS | G_REGEX_RAW, 0))
-            g_ptr_array_add(files, source->members->pdata[i]);
-    if (files->len == 1)
-        return source_select(source, files->pdata[0], error);
-    if (!files->len)
+        if (!g_regex_match(packaging, source->members->pdata[i], 0, NULL)) {
+            last = source->members->pdata[i];
+            g_string_append_printf(names, "%s%s", count++ ? ", " : "", last);
+        }
+    if (!last)
         return FAIL(error, "%s: the archive holds no data file", source->name);
-    g_autofree char *names = g_strjoinv(", ", (char **)files->pdata);
-    return FAIL(error, "%s: the archive holds %u files (%.200s); name one, as in %s:%s",
-                source->name, files->len, names, source->name, (char *)files->pdata[0]);
+    if (count == 1)
+        return source_select(source, last, error);
+    g_autofree char *shown = unicode_excerpt(names->str), *example = unicode_excerpt(last);
+    return FAIL(error, "%s: the archive holds %d files (%s); name one, as in %s:%s", source->name,
+                count, shown, source->name, example);
 }
 
 /* A zip's table of contents is at its end, so one that is piped in has to be kept. */
@@ -286,9 +296,10 @@ static bool open_source(Source *source, const char *path, GError **error)
         return false;
     if (!source->members)
         return !member || FAIL(error, "%s is not a zip, so it holds no %s", file, member);
-    if (member)
-        return source_select(source, member, error);
-    return source_is_workbook(source) || select_only_member(source, error);
+    if (!source_is_workbook(source))
+        return member ? source_select(source, member, error) : select_only_member(source, error);
+    source->sheet = g_strdup(member);
+    return true;
 }
 
 Source *source_open(const char *path, GError **error)
@@ -307,12 +318,18 @@ void source_free(Source *source)
     g_clear_pointer(&source->members, g_ptr_array_unref);
     g_free(source->gzip);
     g_free(source->name);
+    g_free(source->sheet);
     g_free(source);
 }
 
 const char *source_name(const Source *source)
 {
     return source->name;
+}
+
+const char *source_sheet(const Source *source)
+{
+    return source->sheet;
 }
 
 bool source_is_live(const Source *source)

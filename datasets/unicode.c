@@ -97,3 +97,15 @@ void unicode_fold(GString *out, Span span)
     if (bits & 0x80)
         fold_with_icu(out, span);
 }
+
+char *unicode_excerpt(const char *bytes)
+{
+    enum { MOST_BYTES = 200 };
+    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
+    GString *excerpt = g_string_new(NULL);
+    const char *at = valid;
+    for (; *at && excerpt->len < MOST_BYTES; at = g_utf8_next_char(at))
+        g_string_append_unichar(excerpt,
+                                unicode_kind(at) == CHARACTER_SPACE ? ' ' : g_utf8_get_char(at));
+    return g_string_free(g_string_append(excerpt, *at ? "..." : ""), false);
+}

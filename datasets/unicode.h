@@ -53,3 +53,6 @@ Span unicode_trim(Span span);
 
 /* Appends the form in which words are compared: NFKC, case-folded, with plain quotes and dashes. */
 void unicode_fold(GString *out, Span span);
+
+/* Any bytes, made fit to quote in a one-line message: valid, short, and free of controls. */
+char *unicode_excerpt(const char *bytes);

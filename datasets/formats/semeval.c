@@ -154,4 +154,5 @@ const Format semeval_format = {
     .open = semeval_open,
     .next = semeval_next,
     .close = semeval_close,
+    .made_up_offsets = true,
 };

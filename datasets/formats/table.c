@@ -1,5 +1,7 @@
 #include "datasets/formats/table.h"
 
+#include "datasets/bounds.h"
+
 void table_clear_row(Table *table)
 {
     g_array_set_size(table->cells, 0);
@@ -59,15 +61,6 @@ void table_name(Table *table, const char *const *names)
         g_ptr_array_add(table->names, g_strdup(*names));
 }
 
-void table_name_from_row(Table *table)
-{
-    g_ptr_array_set_size(table->names, 0);
-    for (guint i = 0; i < table->cells->len; i++) {
-        Span name = unicode_trim(span_of(table_cell(table, i)));
-        g_ptr_array_add(table->names, g_strndup(name.begin, span_length(name)));
-    }
-}
-
 bool table_line_matches(Span line, const char *pattern)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
@@ -80,19 +73,59 @@ bool table_next(Table *table, GError **error)
     return table->ended || table->format->next(table, error);
 }
 
+bool table_line_is_ready(Table *table)
+{
+    return input_ready(table->input, 1, false, 0);
+}
+
+static bool is_blank(Span line)
+{
+    return line.begin + strspn(line.begin, " \t") >= line.end;
+}
+
+bool table_must_answer(Table *table)
+{
+    return table->options->unlabelled && !input_ready(table->input, 1, true, 0);
+}
+
+bool table_glance(Table *table, Span *line, GError **error)
+{
+    do
+        if (!input_glance(table->input, MAX_ROW_BYTES / 2, line, error))
+            return false;
+    while (line->begin && is_blank(*line) && !table_must_answer(table));
+    return true;
+}
+
+/* The first line that is not blank decides, since a pipe may have no more to give. */
 static bool choose_format(Table *table, GError **error)
 {
-    static const Format *const announced[] = {&semeval_format};
+    static const Format *const announced[] = {&semeval_format, &json_format, &tweets_format,
+                                              &emotions_format, &segmented_format};
     Span line;
-    do
-        if (!input_raw_line(table->input, &line, error))
-            return false;
-    while (line.begin && table_line_matches(line, "^\\s*$"));
-    for (size_t i = 0; line.begin && !table->format && i < G_N_ELEMENTS(announced); i++)
-        if (announced[i]->recognise(line))
-            table->format = announced[i];
+    if (!table_glance(table, &line, error))
+        return false;
     input_rewind(table->input);
-    return table->format || FAIL(error, "%s: not SemEval XML", source_name(table->source));
+    if (!line.begin && !table->options->unlabelled)
+        return FAIL(error, "%s: it is empty", source_name(table->source));
+    table->format = line.begin ? &delimited_format : &plain_format;
+    for (size_t i = 0; line.begin && i < G_N_ELEMENTS(announced); i++)
+        if (announced[i]->recognise(line)) {
+            table->format = announced[i];
+            break;
+        }
+    return true;
+}
+
+static bool open_file(Table *table, const char *path, GError **error)
+{
+    if (!(table->source = source_open(path, error)))
+        return false;
+    bool workbook = source_is_workbook(table->source);
+    table->input = input_new(table->source, workbook ? NULL : table->options->encoding, error);
+    table->format = &workbook_format;
+    return table->input && (workbook || choose_format(table, error)) &&
+           table->format->open(table, error);
 }
 
 Table *table_open(const char *path, const ReadOptions *options, GError **error)
@@ -100,16 +133,12 @@ Table *table_open(const char *path, const ReadOptions *options, GError **error)
     g_autoptr(Table) table = g_new(Table, 1);
     *table = (Table){
         .options = options,
-        .names = g_ptr_array_new_null_terminated(1, g_free, true),
+        .names = g_ptr_array_new_with_free_func(g_free),
         .fraction = -1,
         .cells = g_array_new(false, false, sizeof(CellPlace)),
         .bytes = g_string_new(NULL),
     };
-    if (!(table->source = source_open(path, error)) ||
-        !(table->input = input_new(table->source, options->encoding, error)) ||
-        !choose_format(table, error) || !table->format->open(table, error))
-        return NULL;
-    return g_steal_pointer(&table);
+    return open_file(table, path, error) ? g_steal_pointer(&table) : NULL;
 }
 
 void table_free(Table *table)

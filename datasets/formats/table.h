@@ -18,7 +18,7 @@ typedef struct {
     bool (*ready)(Table *table);
     void (*close)(void *state);
     Dialect dialect;
-    bool made_up_offsets; /* "from" and "to" are not the file's own, so are not carried */
+    bool made_up_offsets; /* "from" and "to" are not columns of the user's, to be carried */
 } Format;
 
 extern const Format semeval_format, json_format, segmented_format, tweets_format, emotions_format,
@@ -59,7 +59,6 @@ char *table_cell(const Table *table, int column);
 
 /* For formats. */
 void table_name(Table *table, const char *const *names);
-void table_name_from_row(Table *table);
 void table_clear_row(Table *table);
 bool table_row_is_blank(const Table *table);
 void table_add(Table *table, Span text);
@@ -70,6 +69,16 @@ void table_add_offsets(Table *table, const char *text, size_t begin, size_t end)
 /* A cell in pieces: append to `bytes` between these two. */
 void table_begin_cell(Table *table);
 void table_end_cell(Table *table);
+
+/* The first line that is not blank, or the start of it: a document may be one line of any length.
+ */
+bool table_glance(Table *table, Span *line, GError **error);
+
+/* Whether looking a line ahead would wait on a sender who may be waiting for an answer. */
+bool table_must_answer(Table *table);
+
+/* A `ready` for formats of one line a row, where blank lines are passed over. */
+bool table_line_is_ready(Table *table);
 
 /* Whether the line, which need not be UTF-8, matches a regular expression. */
 bool table_line_matches(Span line, const char *pattern);

@@ -8,6 +8,7 @@ struct Xml {
     xmlTextReader *reader;
     char *name;
     Span unread;
+    size_t size;
     GError *failure;
 };
 
@@ -50,6 +51,7 @@ Xml *xml_new(Span document, const char *name, bool decoded)
     Xml *xml = g_new0(Xml, 1);
     xml->name = g_strdup(name);
     xml->unread = document;
+    xml->size = span_length(document);
     /* Faults of encoding bypass the reader's handler for this thread's, which would print them. */
     xmlSetStructuredErrorFunc(xml, keep_first_fault);
     int options = XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES;
@@ -67,6 +69,11 @@ void xml_free(Xml *xml)
     g_clear_error(&xml->failure);
     g_free(xml->name);
     g_free(xml);
+}
+
+double xml_fraction(const Xml *xml)
+{
+    return 1 - (double)span_length(xml->unread) / MAX(xml->size, 1);
 }
 
 bool xml_is(const xmlNode *node, const char *name)

@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Xml, xml_free)
  */
 bool xml_next(Xml *xml, const char *name, const xmlNode **element, GError **error);
 
+/* How much of the document has been read. */
+double xml_fraction(const Xml *xml);
+
 /* The next element of this name after `after`, at any depth inside `root`; the first if `after` is
  * `root`. Names are compared without their namespaces, in any letter case. */
 const xmlNode *xml_find(const xmlNode *root, const xmlNode *after, const char *name);
