@@ -2,15 +2,14 @@
  * checking, saving, completion and the reference page all read it. */
 #pragma once
 
-#include "datasets/error.h"
-
-#include <jansson.h>
+#include "datasets/dataset.h"
 
 typedef enum { PRESET_DEFAULT, PRESET_PAPER } Preset;
 typedef enum { UPDATE_ROWS, UPDATE_DENSE } Update;
 typedef enum { HOLO_BOTH, HOLO_CONVOLUTION, HOLO_CORRELATION } HoloTerms;
 typedef enum { QUERY_SUM, QUERY_MEAN } Query;
 typedef enum { SPLIT_TEXTS, SPLIT_RANDOM } Split;
+enum { MODEL_AUTO };
 
 /* A choice is the index of its name; a text is owned, and NULL when unset. */
 typedef struct {
@@ -22,7 +21,7 @@ typedef struct {
     bool freeze;
     int hops, slices, holo, query;
     bool hop_transform, class_weights;
-    double tau, distance, dropout;
+    double scale, tau, distance, dropout;
     int update, batch, epochs, patience, split, seed;
     double lr, l2, length_cap;
     int threads, device;
@@ -67,3 +66,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 
 /* Every setting, typed; settings_new() reads it back. */
 json_t *settings_to_json(const Settings *settings);
+
+/* The settings that say how to read a file. The result borrows their texts. */
+ReadOptions settings_reading(const Settings *settings);

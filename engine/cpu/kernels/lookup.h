@@ -1,0 +1,97 @@
+/* Table look-up, and pooling rows by example. */
+#pragma once
+
+#include "engine/cpu/kernels/gather.h"
+
+static void lookup_forward(const Launch *launch, const Site *site)
+{
+    const Buffer *table = launch->in[0];
+    const Buffer *out = launch->out;
+    const int32_t *id = site->batch->extent[out->shape->extent].id;
+    Span rows = rows_of(site, out->shape->extent, site->examples);
+    int own = table->shape->rows;
+    for (int row = rows.first; row < rows.end; row++) {
+        const float *found =
+            id[row] < own ? table->row[id[row]]
+                          : launch->program->pretrained + (size_t)(id[row] - own) * table->stride;
+        if (out->shape->view)
+            out->row[row] = (float *)found;
+        else
+            row_put(out->row[row], found, 1, out->stride, false);
+    }
+}
+
+INLINE const Ragged *ragged_of(const Launch *use, const Site *site)
+{
+    return &site->batch->extent[use->out->shape->extent];
+}
+
+static void update_table_row(const Launch *launch, const Site *site, int id)
+{
+    Gather gather;
+    gather_start(&gather, site->scratch[0], launch->out->stride, false);
+    for (int u = 0; u < launch->use_count; u++) {
+        const Buffer *found = launch->uses[u]->out;
+        const Ragged *ragged = ragged_of(launch->uses[u], site);
+        for (int row = ragged->head[id]; row != NO_ROW; row = ragged->next[row]) {
+            int example = ragged->example[row];
+            if (found->gradient)
+                gather_add(&gather, 1, found->gradient[row]);
+            gather_outers(&gather, found, example, row - ragged->first[example]);
+        }
+    }
+    gather_flush(&gather);
+    step_row(launch->out, id, gather.sum, site->batch);
+}
+
+INLINE bool in_earlier_use(const Launch *launch, const Site *site, int use, int id)
+{
+    for (int u = 0; u < use; u++)
+        if (ragged_of(launch->uses[u], site)->head[id] != NO_ROW)
+            return true;
+    return false;
+}
+
+static void lookup_update(const Launch *launch, const Site *site)
+{
+    if (site->batch->dense) {
+        Span ids = span_part(launch->out->shape->rows, site->part, site->parts);
+        for (int id = ids.first; id < ids.end; id++)
+            update_table_row(launch, site, id);
+        return;
+    }
+    for (int u = 0; u < launch->use_count; u++) {
+        const Ragged *ragged = ragged_of(launch->uses[u], site);
+        Span share = span_part(ragged->distinct_count, site->part, site->parts);
+        for (int i = share.first; i < share.end; i++)
+            if (!in_earlier_use(launch, site, u, ragged->distinct[i]))
+                update_table_row(launch, site, ragged->distinct[i]);
+    }
+}
+
+INLINE float pool_scale(const Launch *launch, Span rows)
+{
+    return launch->op->number ? 1.0F / MAX(rows.end - rows.first, 1) : 1;
+}
+
+static void pool_forward(const Launch *launch, const Site *site)
+{
+    const Buffer *x = launch->in[0];
+    for (int e = site->examples.first; e < site->examples.end; e++) {
+        Span rows = rows_of_example(site, x->shape->extent, e);
+        float scale = pool_scale(launch, rows);
+        mix_one(launch->out->row[e], &scale, 0, (Rows)x->row + rows.first, rows.end - rows.first,
+                x->stride, false);
+    }
+}
+
+static void pool_backward(const Launch *launch, const Site *site)
+{
+    const Buffer *x = launch->in[0];
+    for (int e = site->examples.first; e < site->examples.end; e++) {
+        Span rows = rows_of_example(site, x->shape->extent, e);
+        for (int row = rows.first; row < rows.end; row++)
+            row_put(x->gradient[row], launch->out->gradient[e], pool_scale(launch, rows), x->stride,
+                    launch->add[0]);
+    }
+}

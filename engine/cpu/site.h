@@ -1,0 +1,29 @@
+/* What the CPU back end hands to its kernels, and the kernel tables that it picks among. */
+#pragma once
+
+#include "engine/cpu/fft.h"
+#include "engine/program.h"
+
+typedef struct {
+    int first, end;
+} Span;
+
+/* Part `part` of `count` things cut evenly into `parts`. */
+static inline Span span_part(int count, int part, int parts)
+{
+    return (Span){(int)((int64_t)count * part / parts), (int)((int64_t)count * (part + 1) / parts)};
+}
+
+enum { SCRATCH_ROWS = 24 };
+
+/* One tile of a stage. Tiles are fixed by shape, and each sums in a fixed order, so neither the
+ * number of threads nor who takes which tile can change a result. */
+struct Site {
+    const Batch *batch;
+    Span examples;         /* in STAGE_EXAMPLES */
+    int part, parts;       /* in STAGE_UPDATE: which share of the parameter's rows */
+    float *const *scratch; /* SCRATCH_ROWS rows of this thread's own, as wide as any group */
+    const Fft *fft;
+};
+
+extern const KernelTable cpu_kernels_baseline, cpu_kernels_avx2, cpu_kernels_avx512;

@@ -1,0 +1,41 @@
+/* Everything about a model but its weights: what it reads, what it answers, and its tape.
+ * Immutable and counted, so any thread may hold one. */
+#pragma once
+
+#include "datasets/tokens.h"
+#include "datasets/vocabulary.h"
+#include "engine/corpus.h"
+#include "engine/settings.h"
+#include "engine/tape.h"
+
+typedef struct {
+    Settings *settings; /* with nothing left to work out */
+    Vocabulary *vocabulary;
+    GStrv labels, categories;
+    int label_count;
+    int length_cap; /* in words */
+    Tape *tape;
+
+    GHashTable *label_ids, *category_ids;
+    atomic_int references;
+} Model;
+
+/* The model that the settings ask for, shaped by the examples (an array of Example) that it will
+ * learn from, which are part of `dataset`. It takes `vectors`, which may be NULL. */
+Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray *examples,
+                 Vectors *vectors, GError **error);
+
+/* From its parts, all of which it takes. */
+Model *model_new(Settings *settings, Vocabulary *vocabulary, GStrv labels, GStrv categories,
+                 int length_cap);
+
+Model *model_ref(Model *model);
+void model_unref(Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_unref)
+
+/* The id of a name in any letter case, or else NO_LABEL or CATEGORY_UNKNOWN. NULL has none. */
+int model_label(const Model *model, const char *name);
+int model_category(const Model *model, const char *name);
+
+/* Appends an example to `corpus`, and leaves all its words in `tokens`. */
+Sample *model_encode(const Model *model, const Example *example, Tokens *tokens, Corpus *corpus);

@@ -1,0 +1,131 @@
+#include "engine/model_file.h"
+
+#include "engine/safetensors.h"
+
+#include <string.h>
+
+#define FORMAT "1"
+
+/* An array of Tensor, one for each parameter. */
+static GArray *tensors_of(const Weights *weights)
+{
+    GArray *tensors = g_array_new(false, false, sizeof(Tensor));
+    for (guint value = 0; value < weights->tape->shapes->len; value++) {
+        const Parameter *parameter = &tape_shape(weights->tape, value)->parameter;
+        if (!parameter->name)
+            continue;
+        Tensor tensor = {.name = parameter->name,
+                         .stride = row_padded(parameter->columns) * sizeof(float),
+                         .data = weights->rows[value][0]};
+        if (parameter->groups > 1)
+            tensor.shape[tensor.rank++] = parameter->groups;
+        tensor.shape[tensor.rank++] = parameter->rows;
+        tensor.shape[tensor.rank++] = parameter->columns;
+        g_array_append_val(tensors, tensor);
+    }
+    return tensors;
+}
+
+static json_t *names_to_json(GStrv names)
+{
+    json_t *array = json_array();
+    for (; *names; names++)
+        json_array_append_new(array, json_string(*names));
+    return array;
+}
+
+static GStrv names_from_json(json_t *array)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (size_t i = 0; json_is_string(json_array_get(array, i)); i++)
+        g_strv_builder_add(names, json_string_value(json_array_get(array, i)));
+    return g_strv_builder_end(names);
+}
+
+/* Settings that say how a run went, but change nothing that it learned. Leaving them out makes the
+ * same weights the same file. */
+static json_t *lasting_settings(const Settings *settings)
+{
+    json_t *json = settings_to_json(settings);
+    for (const char *const *name = (const char *[]){"name", "threads", "speed", "test", NULL};
+         *name; name++)
+        json_object_del(json, *name);
+    return json;
+}
+
+GBytes *model_file_write(const Predictor *predictor)
+{
+    const Model *model = predictor->model;
+    const Vectors *vectors = vocabulary_vectors(model->vocabulary);
+    json_auto_t *description =
+        json_pack("{so so so si si ss?}", "settings", lasting_settings(model->settings), "labels",
+                  names_to_json(model->labels), "categories", names_to_json(model->categories),
+                  "length_cap", model->length_cap, "tokeniser", TOKENISER_VERSION, "vectors",
+                  vectors ? vectors_id(vectors) : NULL);
+    g_autofree char *text = json_dumps(description, JSON_COMPACT);
+    json_auto_t *metadata = json_pack("{ss ss}", "format", FORMAT, "model", text);
+
+    g_autoptr(GArray) tensors = tensors_of(predictor->weights);
+    const char *words = vocabulary_words(model->vocabulary);
+    Tensor vocabulary = {"vocabulary", true, 1, {(int64_t)strlen(words)}, 0, (char *)words};
+    g_array_append_val(tensors, vocabulary);
+    return safetensors_write(metadata, (Tensor *)tensors->data, (int)tensors->len);
+}
+
+static Model *read_model(const Safetensors *file, const char *stores, GError **error)
+{
+    const char *text = safetensors_metadata(file, "model");
+    json_auto_t *description = text ? json_loads(text, 0, NULL) : NULL;
+    g_autofree char *words = safetensors_text(file, "vocabulary");
+    json_t *given;
+    json_t *labels;
+    json_t *categories;
+    json_t *store;
+    int length_cap;
+    int tokeniser;
+    if (g_strcmp0(safetensors_metadata(file, "format"), FORMAT) != 0 || !words ||
+        json_unpack(description, "{so so so si si so}", "settings", &given, "labels", &labels,
+                    "categories", &categories, "length_cap", &length_cap, "tokeniser", &tokeniser,
+                    "vectors", &store) != 0 ||
+        tokeniser > TOKENISER_VERSION) {
+        (void)FAIL(error, "it was written by a newer dymem");
+        return NULL;
+    }
+    g_autoptr(Settings) settings = settings_new(given, error);
+    if (!settings)
+        return NULL;
+    if (settings->model == MODEL_AUTO || !settings->dim || json_array_size(labels) < 2) {
+        (void)FAIL(error, "it does not describe a model");
+        return NULL;
+    }
+    Vectors *vectors = NULL;
+    if (json_is_string(store) && !(vectors = vectors_open(json_string_value(store), stores, error)))
+        return NULL;
+    Vocabulary *vocabulary = vocabulary_restore(words, vectors, settings->vector_words);
+    return model_new(g_steal_pointer(&settings), vocabulary, names_from_json(labels),
+                     names_from_json(categories), length_cap);
+}
+
+static bool read_weights(const Safetensors *file, Weights *weights, GError **error)
+{
+    g_autoptr(GArray) tensors = tensors_of(weights);
+    for (guint i = 0; i < tensors->len; i++)
+        if (!safetensors_read(file, &g_array_index(tensors, Tensor, i)))
+            return FAIL(error, "its weights %s are missing or misshapen",
+                        g_array_index(tensors, Tensor, i).name);
+    return true;
+}
+
+Predictor *model_file_read(const char *path, const char *stores, const Backend *backend,
+                           GError **error)
+{
+    g_autoptr(Safetensors) file = safetensors_open(path, error);
+    if (!file)
+        return NULL;
+    g_autoptr(Model) model = read_model(file, stores, error);
+    g_autoptr(Weights) weights = model ? weights_new(model->tape, backend, error) : NULL;
+    if (weights && read_weights(file, weights, error))
+        return predictor_new(model, g_steal_pointer(&weights));
+    g_prefix_error(error, "cannot load %s: ", path);
+    return NULL;
+}

@@ -1,0 +1,179 @@
+/* Memory networks, after Tay, Luu and Hui, "Dyadic Memory Networks for Aspect-based Sentiment
+ * Analysis" (CIKM 2017), whose equation numbers these are. A network has four slots: an encoder, a
+ * selection, hops and an output. The four models differ only in their selection. */
+#include "engine/models/models.h"
+
+typedef struct {
+    const Blueprint *blueprint;
+    Tape *tape;
+    const Settings *settings;
+    Value memories, contents; /* m_i and c_i, per token */
+    union {                   /* what a selection makes once, for all hops to share */
+        struct {
+            Value scores, w2, b;
+        } memnn;
+        struct {
+            Value D, V1, V2, b, u;
+        } tensor;
+        struct {
+            Value h1, h2;
+        } holo;
+    };
+} Network;
+
+typedef struct {
+    void (*prepare)(Network *net);
+    Read (*select)(const Network *net, Value a); /* fills in how z_i is made */
+} Selection;
+
+/* ---- Dot product, Eq. 1: z_i = a . m_i ---- */
+
+static Read dot_select(const Network *net, Value a)
+{
+    return (Read){.scores = tape_score(net->tape, net->memories, a)};
+}
+
+/* ---- Feed-forward, Eq. 2: z_i = tanh(w . [m_i; a] + b) ----
+ *
+ * The paper prints no tanh, but then the aspect cancels in the softmax; Tang, Qin and Liu (2016),
+ * whom it follows, have it. The memories' half, w1 . m_i, is the same at every hop. */
+
+static void memnn_prepare(Network *net)
+{
+    Value w1 = blueprint_matrix(net->blueprint, "w1", 1, net->settings->dim);
+    net->memnn.scores =
+        tape_score(net->tape, net->memories, tape_lookup(net->tape, w1, EXTENT_EXAMPLES));
+    net->memnn.w2 = blueprint_matrix(net->blueprint, "w2", 1, net->settings->dim);
+    net->memnn.b = blueprint_matrix(net->blueprint, "b", 1, 1);
+}
+
+static Read memnn_select(const Network *net, Value a)
+{
+    return (Read){.scores = net->memnn.scores,
+                  .shift = tape_linear(net->tape, a, net->memnn.w2, net->memnn.b)};
+}
+
+/* ---- Tensor, Eqs. 3 and 4: z_i = u . tanh(m_i' D[1..r] a + V [m_i; a] + b) ----
+ *
+ * With V = [V1 V2], slice k is m_i . (D_k a + V1_k) + (V2 a + b)_k: one matrix product an example,
+ * and then r dot products a word. */
+
+static Value tensor_parameter(const Network *net, const char *name, int groups, int rows,
+                              int columns)
+{
+    return tape_parameter(net->tape, (Parameter){.name = name,
+                                                 .groups = groups,
+                                                 .rows = rows,
+                                                 .columns = columns,
+                                                 .scale = net->settings->tau});
+}
+
+static void tensor_prepare(Network *net)
+{
+    int d = net->settings->dim;
+    int r = net->settings->slices;
+    net->tensor.D = tensor_parameter(net, "D", r, d, d);
+    net->tensor.V1 = tensor_parameter(net, "V1", r, 1, d);
+    net->tensor.V2 = tensor_parameter(net, "V2", 1, r, d);
+    net->tensor.b = tensor_parameter(net, "b", 1, 1, r);
+    net->tensor.u = tape_lookup(net->tape, tensor_parameter(net, "u", 1, 1, r), EXTENT_EXAMPLES);
+}
+
+static Read tensor_select(const Network *net, Value a)
+{
+    Value q = tape_linear(net->tape, a, net->tensor.D, net->tensor.V1);
+    Value scores = tape_score(net->tape, net->memories, q);
+    Value shift = tape_linear(net->tape, a, net->tensor.V2, net->tensor.b);
+    return (Read){.scores = scores, .shift = shift, .mix = net->tensor.u};
+}
+
+/* ---- Holographic, Eq. 11: z_i = h1 . (m_i conv a) + h2 . (m_i corr a) ----
+ *
+ * Convolution (Eq. 9) and correlation (Eq. 6) are both linear in m_i, so z_i = m_i . q for one q:
+ * two FFTs an example, and none a word. Table 6 drops either term. */
+
+static void holo_prepare(Network *net)
+{
+    if (net->settings->holo != HOLO_CORRELATION)
+        net->holo.h1 = blueprint_matrix(net->blueprint, "h1", 1, net->settings->dim);
+    if (net->settings->holo != HOLO_CONVOLUTION)
+        net->holo.h2 = blueprint_matrix(net->blueprint, "h2", 1, net->settings->dim);
+}
+
+static Read holo_select(const Network *net, Value a)
+{
+    return dot_select(net, tape_spectral(net->tape, a, net->holo.h1, net->holo.h2));
+}
+
+/* ---- The network ---- */
+
+/* Section 4.1: plain look-ups, in tables A and C. */
+static void encode(Network *net)
+{
+    Tape *tape = net->tape;
+    Value m = tape_lookup(tape, blueprint_words(net->blueprint, "A"), EXTENT_TOKENS);
+    Value c = tape_lookup(tape, blueprint_words(net->blueprint, "C"), EXTENT_TOKENS);
+    net->memories = tape_dropout(tape, tape_tap(tape, TAP_INPUT, m), net->settings->dropout);
+    net->contents = tape_dropout(tape, tape_tap(tape, TAP_INPUT, c), net->settings->dropout);
+}
+
+/* The term's rows of table B, or the category's own row. */
+static Value first_query(const Network *net)
+{
+    const Settings *settings = net->settings;
+    Value table = settings->task == TASK_TERM
+                      ? blueprint_words(net->blueprint, "B")
+                      : tape_parameter(net->tape, (Parameter){.name = "B",
+                                                              .rows = net->blueprint->categories,
+                                                              .columns = settings->dim,
+                                                              .scale = settings->scale,
+                                                              .blank = true});
+    return tape_pool(net->tape, tape_lookup(net->tape, table, EXTENT_ASPECT),
+                     settings->query == QUERY_MEAN);
+}
+
+static Value record(const Blueprint *blueprint, Selection selection)
+{
+    const Settings *settings = blueprint->settings;
+    Network net = {.blueprint = blueprint, .tape = blueprint->tape, .settings = settings};
+    int d = settings->dim;
+    encode(&net);
+    Value a = first_query(&net);
+    if (selection.prepare)
+        selection.prepare(&net);
+    bool transform = settings->hop_transform && settings->hops > 1;
+    Value H = transform ? blueprint_matrix(blueprint, "H", d, d) : NO_VALUE;
+
+    /* A hop is a <- a + sum_i p_i c_i, with p = softmax(z). All hops share their weights. */
+    for (int hop = 0; hop < settings->hops; hop++) {
+        if (hop > 0 && H)
+            a = tape_linear(net.tape, a, H, NO_VALUE);
+        Read read = selection.select(&net, a);
+        read.contents = net.contents;
+        read.carried = a;
+        read.distance = settings->distance;
+        a = tape_read(net.tape, read);
+    }
+    return tape_linear(net.tape, a, blueprint_matrix(blueprint, "W", blueprint->labels, d),
+                       NO_VALUE);
+}
+
+Value dot_record(const Blueprint *blueprint)
+{
+    return record(blueprint, (Selection){NULL, dot_select});
+}
+
+Value memnn_record(const Blueprint *blueprint)
+{
+    return record(blueprint, (Selection){memnn_prepare, memnn_select});
+}
+
+Value tensor_record(const Blueprint *blueprint)
+{
+    return record(blueprint, (Selection){tensor_prepare, tensor_select});
+}
+
+Value holo_record(const Blueprint *blueprint)
+{
+    return record(blueprint, (Selection){holo_prepare, holo_select});
+}

@@ -1,0 +1,38 @@
+/* The architectures. Each is a function that records its ops on a tape and returns its logits.
+ * Adding one takes that function, in a file beside this, and a row in models.c. */
+#pragma once
+
+#include "engine/settings.h"
+#include "engine/tape.h"
+
+/* All that an architecture may know. */
+typedef struct {
+    Tape *tape;
+    const Settings *settings;
+    int words, categories; /* rows of their tables, the unknown one included */
+    int labels;
+} Blueprint;
+
+typedef struct {
+    const char *name;
+    Value (*record)(const Blueprint *blueprint);
+    unsigned tasks; /* a bit for each Task that it can do */
+} Architecture;
+
+/* By the value of the `model` setting, from 1. The one after the last has no name. */
+const Architecture *architecture_at(int model);
+
+/* The setting's value for the first architecture that can do a task. */
+int architecture_for(Task task);
+
+/* A matrix that starts small, as the `scale` setting says. */
+Value blueprint_matrix(const Blueprint *blueprint, const char *name, int rows, int columns);
+
+/* A table of word vectors. Frozen tables are all equal, so they are one, named "words". */
+Value blueprint_words(const Blueprint *blueprint, const char *name);
+
+Value holo_record(const Blueprint *blueprint);
+Value tensor_record(const Blueprint *blueprint);
+Value memnn_record(const Blueprint *blueprint);
+Value dot_record(const Blueprint *blueprint);
+Value nbow_record(const Blueprint *blueprint);

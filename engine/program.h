@@ -1,0 +1,71 @@
+/* A tape made runnable: a buffer for every value, and the list of kernel launches that make one
+ * step, backward pass and update included. Everything is allocated here, and nothing by a step.
+ * One thread at a time may use a program. */
+#pragma once
+
+#include "engine/batch.h"
+#include "engine/weights.h"
+
+/* An Outer, with its two sides resolved. */
+typedef struct {
+    float *const *along, *const *across; /* by example */
+    int groups, along_stride, across_stride;
+} OuterRows;
+
+typedef struct {
+    const Shape *shape;
+    int stride;       /* floats from one group of a row to the next; the padding stays zero */
+    float **row;      /* NULL for NO_VALUE */
+    float **gradient; /* NULL when nothing is stored there */
+    float **moments;  /* a trained parameter's: for each row, Adam's mean and then its square */
+    OuterRows *outers;
+    int outer_count;
+} Buffer;
+
+typedef enum {
+    STAGE_PREPARE,  /* what depends on parameters alone */
+    STAGE_EXAMPLES, /* forward and backward; no example needs another */
+    STAGE_UPDATE,   /* one launch a parameter; no parameter needs another */
+    STAGE_COUNT,
+} Stage;
+
+struct Launch {
+    Kernel *kernel;
+    const Program *program;
+    const Op *op;
+    const Buffer *in[OP_INPUTS], *out, *kept[OP_KEPT];
+    bool add[OP_INPUTS]; /* backward: the input's gradient is begun, so add rather than store */
+
+    /* Settling and updating work on `out`. An update's parameter is input `slot` of its uses. */
+    const Launch **uses;
+    int use_count, slot;
+};
+
+struct Program {
+    const Tape *tape;
+    const Backend *backend;
+    const float *pretrained; /* the rows that follow a word table's own */
+    Capacity capacity;
+    bool trains;
+    Batch *batch;
+    Buffer *buffers; /* by Value */
+    Launch *forward; /* by op */
+    GArray *stages[STAGE_COUNT];
+    Arena arena;
+    void *plan;
+};
+
+/* `weights` and `vectors` (which may be NULL) must outlive it. Only a program that trains writes to
+ * the weights. */
+Program *program_new(const Weights *weights, const Vectors *vectors, Capacity capacity, bool trains,
+                     GError **error);
+void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* Runs the step that program->batch describes. */
+void program_run(Program *program, int cores);
+
+int program_useful_cores(const Program *program);
+
+/* An example's row of the `index`th value that the model gave that tap. */
+const float *program_tap(const Program *program, Tap tap, int index, int example);

@@ -1,0 +1,151 @@
+#include "engine/safetensors.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <xxhash.h>
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+#define OPENING "{\"__metadata__\":{\"checksum\":\""
+
+enum {
+    HEADER_AT = sizeof(uint64_t),
+    DIGITS = 16,
+    DIGITS_AT = HEADER_AT + sizeof OPENING - 1,
+    HASHED_FROM = DIGITS_AT + DIGITS,
+};
+
+struct Safetensors {
+    GMappedFile *mapping;
+    json_t *header;
+    const char *data;
+    size_t data_size;
+};
+
+static void checksum(const char *file, size_t size, char digits[DIGITS + 1])
+{
+    snprintf(digits, DIGITS + 1, "%016" PRIx64,
+             XXH3_64bits(file + HASHED_FROM, size - HASHED_FROM));
+}
+
+static size_t row_size(const Tensor *tensor)
+{
+    return tensor->shape[tensor->rank - 1] * (tensor->bytes ? 1 : sizeof(float));
+}
+
+static size_t row_count(const Tensor *tensor)
+{
+    size_t rows = 1;
+    for (int axis = 0; axis < tensor->rank - 1; axis++)
+        rows *= tensor->shape[axis];
+    return rows;
+}
+
+static json_t *entry_for(const Tensor *tensor, size_t offset)
+{
+    json_t *shape = json_array();
+    for (int axis = 0; axis < tensor->rank; axis++)
+        json_array_append_new(shape, json_integer(tensor->shape[axis]));
+    size_t end = offset + row_count(tensor) * row_size(tensor);
+    return json_pack("{ss so s[II]}", "dtype", tensor->bytes ? "U8" : "F32", "shape", shape,
+                     "data_offsets", (json_int_t)offset, (json_int_t)end);
+}
+
+GBytes *safetensors_write(json_t *metadata, const Tensor *tensors, int count)
+{
+    json_auto_t *header = json_pack("{s{ss}}", "__metadata__", "checksum", "0123456789abcdef");
+    json_object_update(json_object_get(header, "__metadata__"), metadata);
+    size_t data_size = 0;
+    for (const Tensor *tensor = tensors; tensor < tensors + count; tensor++) {
+        json_object_set_new(header, tensor->name, entry_for(tensor, data_size));
+        data_size += row_count(tensor) * row_size(tensor);
+    }
+    size_t text_size = json_dumpb(header, NULL, 0, JSON_COMPACT);
+    uint64_t header_size = (text_size + 7) / 8 * 8; /* spaces align the data */
+    size_t size = HEADER_AT + header_size + data_size;
+    char *file = g_malloc(size);
+    memcpy(file, &header_size, sizeof header_size);
+    memset(file + HEADER_AT, ' ', header_size);
+    json_dumpb(header, file + HEADER_AT, text_size, JSON_COMPACT);
+
+    char *next = file + HEADER_AT + header_size;
+    for (const Tensor *tensor = tensors; tensor < tensors + count; tensor++)
+        for (size_t row = 0; row < row_count(tensor); row++)
+            next = mempcpy(next, (char *)tensor->data + row * tensor->stride, row_size(tensor));
+    char digits[DIGITS + 1];
+    checksum(file, size, digits);
+    memcpy(file + DIGITS_AT, digits, DIGITS);
+    return g_bytes_new_take(file, size);
+}
+
+static bool verify(Safetensors *file)
+{
+    const char *start = g_mapped_file_get_contents(file->mapping);
+    size_t size = g_mapped_file_get_length(file->mapping);
+    if (size < HASHED_FROM)
+        return false;
+    uint64_t header_size;
+    memcpy(&header_size, start, sizeof header_size);
+    char digits[DIGITS + 1];
+    checksum(start, size, digits);
+    if (memcmp(start + DIGITS_AT, digits, DIGITS) != 0 || header_size > size - HEADER_AT)
+        return false;
+    file->header = json_loadb(start + HEADER_AT, header_size, 0, NULL);
+    file->data = start + HEADER_AT + header_size;
+    file->data_size = size - HEADER_AT - header_size;
+    return file->header != NULL;
+}
+
+Safetensors *safetensors_open(const char *path, GError **error)
+{
+    g_autoptr(Safetensors) file = g_new0(Safetensors, 1);
+    file->mapping = g_mapped_file_new(path, false, error);
+    if (!file->mapping)
+        return NULL;
+    if (!verify(file)) {
+        (void)FAIL(error, "%s is damaged or cut short: its checksum does not match", path);
+        return NULL;
+    }
+    return g_steal_pointer(&file);
+}
+
+void safetensors_close(Safetensors *file)
+{
+    g_clear_pointer(&file->mapping, g_mapped_file_unref);
+    json_decref(file->header);
+    g_free(file);
+}
+
+const char *safetensors_metadata(const Safetensors *file, const char *key)
+{
+    return json_string_value(json_object_get(json_object_get(file->header, "__metadata__"), key));
+}
+
+static bool locate(const Safetensors *file, const char *name, json_int_t *begin, json_int_t *end)
+{
+    return json_unpack(file->header, "{s{s[II]}}", name, "data_offsets", begin, end) == 0 &&
+           *begin >= 0 && *begin <= *end && (size_t)*end <= file->data_size;
+}
+
+char *safetensors_text(const Safetensors *file, const char *name)
+{
+    json_int_t begin;
+    json_int_t end;
+    return locate(file, name, &begin, &end) ? g_strndup(file->data + begin, end - begin) : NULL;
+}
+
+bool safetensors_read(const Safetensors *file, const Tensor *tensor)
+{
+    json_int_t begin;
+    json_int_t end;
+    if (!locate(file, tensor->name, &begin, &end))
+        return false;
+    json_auto_t *expected = entry_for(tensor, begin);
+    if (!json_equal(expected, json_object_get(file->header, tensor->name)))
+        return false;
+    for (size_t row = 0; row < row_count(tensor); row++)
+        memcpy((char *)tensor->data + row * tensor->stride,
+               file->data + begin + row * row_size(tensor), row_size(tensor));
+    return true;
+}

@@ -1,0 +1,36 @@
+/* The safetensors container: a little-endian u64, a JSON header of that many bytes, then each
+ * tensor's row-major data. The format has no checksum, so ours begin their metadata with
+ * "checksum": the XXH3 hash, in 16 hex digits, of every byte of the file after those digits. */
+#pragma once
+
+#include "datasets/error.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const char *name;
+    bool bytes; /* U8; otherwise F32 */
+    int rank;
+    int64_t shape[3];
+    size_t stride; /* bytes from one row to the next in memory; a file's rows have no padding */
+    void *data;
+} Tensor;
+
+/* The whole file. `metadata` is an object of strings. */
+GBytes *safetensors_write(json_t *metadata, const Tensor *tensors, int count);
+
+typedef struct Safetensors Safetensors;
+
+/* Maps a file and verifies its checksum. */
+Safetensors *safetensors_open(const char *path, GError **error);
+void safetensors_close(Safetensors *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Safetensors, safetensors_close)
+
+/* A value of the metadata, or NULL. */
+const char *safetensors_metadata(const Safetensors *file, const char *key);
+
+/* A copy of a tensor's bytes with a NUL after them, or NULL if there is no such tensor. */
+char *safetensors_text(const Safetensors *file, const char *name);
+
+/* Fills tensor->data. False if the file lacks a tensor of that name, type and shape. */
+bool safetensors_read(const Safetensors *file, const Tensor *tensor);

@@ -1,0 +1,145 @@
+#include "engine/scores.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    double precision, recall, f1;
+    int64_t given, predicted;
+} LabelScores;
+
+static size_t size_for(const Model *model)
+{
+    return sizeof(Scores) + sizeof(int64_t) * model->label_count * model->label_count;
+}
+
+Scores *scores_new(const Model *model)
+{
+    Scores *scores = g_malloc0(size_for(model));
+    scores->model = model;
+    return scores;
+}
+
+void scores_clear(Scores *scores)
+{
+    const Model *model = scores->model;
+    memset(scores, 0, size_for(model));
+    scores->model = model;
+}
+
+int likeliest(const float *probabilities, int labels)
+{
+    int best = 0;
+    for (int k = 1; k < labels; k++)
+        if (probabilities[k] > probabilities[best])
+            best = k;
+    return best;
+}
+
+void scores_add(Scores *scores, int gold, const float *probabilities, float loss)
+{
+    int labels = scores->model->label_count;
+    scores->count[gold * labels + likeliest(probabilities, labels)]++;
+    scores->examples++;
+    scores->loss += loss;
+}
+
+static double percent(int64_t part, int64_t whole)
+{
+    return whole ? 100.0 * part / whole : 0;
+}
+
+static LabelScores label_scores(const Scores *scores, int label)
+{
+    int labels = scores->model->label_count;
+    LabelScores one = {0};
+    for (int other = 0; other < labels; other++) {
+        one.given += scores->count[label * labels + other];
+        one.predicted += scores->count[other * labels + label];
+    }
+    int64_t right = scores->count[label * labels + label];
+    one.precision = percent(right, one.predicted);
+    one.recall = percent(right, one.given);
+    one.f1 = percent(2 * right, one.given + one.predicted);
+    return one;
+}
+
+static LabelScores mean_scores(const Scores *scores)
+{
+    LabelScores sum = {0};
+    int counted = 0;
+    for (int label = 0; label < scores->model->label_count; label++) {
+        LabelScores one = label_scores(scores, label);
+        counted += one.given + one.predicted > 0;
+        sum.precision += one.precision;
+        sum.recall += one.recall;
+        sum.f1 += one.f1;
+    }
+    counted = MAX(counted, 1);
+    return (LabelScores){.precision = sum.precision / counted,
+                         .recall = sum.recall / counted,
+                         .f1 = sum.f1 / counted};
+}
+
+double scores_f1(const Scores *scores)
+{
+    return mean_scores(scores).f1;
+}
+
+double scores_mean_loss(const Scores *scores)
+{
+    return scores->loss / MAX(scores->examples, 1);
+}
+
+const char *scores_measure(const Model *model G_GNUC_UNUSED)
+{
+    return "macro-F1";
+}
+
+static double accuracy(const Scores *scores)
+{
+    int64_t right = 0;
+    for (int label = 0; label < scores->model->label_count; label++)
+        right += scores->count[label * scores->model->label_count + label];
+    return percent(right, scores->examples);
+}
+
+static json_t *majority_to_json(const Scores *scores)
+{
+    int labels = scores->model->label_count;
+    int commonest = 0;
+    for (int label = 1; label < labels; label++)
+        if (label_scores(scores, label).given > label_scores(scores, commonest).given)
+            commonest = label;
+    g_autoptr(Scores) always = scores_new(scores->model);
+    always->examples = scores->examples;
+    for (int gold = 0; gold < labels; gold++)
+        always->count[gold * labels + commonest] = label_scores(scores, gold).given;
+    return json_pack("{ss sf sf}", "label", scores->model->labels[commonest], "f1",
+                     scores_f1(always), "accuracy", accuracy(always));
+}
+
+json_t *scores_to_json(const Scores *scores)
+{
+    int labels = scores->model->label_count;
+    json_t *names = json_array();
+    json_t *confusion = json_array();
+    json_t *per_label = json_array();
+    for (int gold = 0; gold < labels; gold++) {
+        json_t *row = json_array();
+        for (int predicted = 0; predicted < labels; predicted++)
+            json_array_append_new(row, json_integer(scores->count[gold * labels + predicted]));
+        json_array_append_new(confusion, row);
+        json_array_append_new(names, json_string(scores->model->labels[gold]));
+        LabelScores one = label_scores(scores, gold);
+        json_array_append_new(per_label,
+                              json_pack("{sf sf sf sI}", "f1", one.f1, "precision", one.precision,
+                                        "recall", one.recall, "support", (json_int_t)one.given));
+    }
+    LabelScores mean = mean_scores(scores);
+    return json_pack("{sf sf sf sf so? ss sI so so so so}", "f1", mean.f1, "precision",
+                     mean.precision, "recall", mean.recall, "accuracy", accuracy(scores), "loss",
+                     json_real(scores_mean_loss(scores)), "measure", scores_measure(scores->model),
+                     "examples", (json_int_t)scores->examples, "labels", names, "confusion",
+                     confusion, "per_label", per_label, "majority", majority_to_json(scores));
+}

@@ -1,0 +1,31 @@
+/* A confusion matrix, and the scores that follow from it, in percent. */
+#pragma once
+
+#include "engine/model.h"
+
+typedef struct {
+    const Model *model; /* borrowed, for its labels */
+    int64_t examples;
+    double loss;     /* summed */
+    int64_t count[]; /* [gold * labels + predicted] */
+} Scores;
+
+Scores *scores_new(const Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scores, g_free)
+
+void scores_clear(Scores *scores);
+void scores_add(Scores *scores, int gold, const float *probabilities, float loss);
+
+/* The mean F1 of the labels that were either given or predicted. */
+double scores_f1(const Scores *scores);
+double scores_mean_loss(const Scores *scores);
+
+/* What scores_f1() is called. */
+const char *scores_measure(const Model *model);
+
+/* {"f1", "precision", "recall", "accuracy", "loss", "measure", "examples", "labels", "confusion",
+ * "per_label", "majority"}; the last is what always answering the commonest label would score. */
+json_t *scores_to_json(const Scores *scores);
+
+/* The likeliest label; the first of equals. */
+int likeliest(const float *probabilities, int labels);

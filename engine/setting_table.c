@@ -1,0 +1,110 @@
+/* The settings themselves. Adding one takes a row here and a field in Settings. */
+#include "engine/models/models.h"
+#include "engine/settings.h"
+
+#define CHOICES(function, ...)                                                                     \
+    static const char *function(int index)                                                         \
+    {                                                                                              \
+        return (const char *[]){__VA_ARGS__, NULL}[index];                                         \
+    }
+
+CHOICES(presets, "default", "paper")
+CHOICES(holo_terms, "both", "convolution", "correlation")
+CHOICES(queries, "sum", "mean")
+CHOICES(updates, "rows", "dense")
+CHOICES(splits, "texts", "random")
+CHOICES(devices, "auto", "cpu")
+
+static const char *tasks(int index)
+{
+    return task_names[index];
+}
+
+static const char *models(int index)
+{
+    return index == MODEL_AUTO ? "auto" : architecture_at(index)->name;
+}
+
+#define FIELD(field, kind) .name = #field, .type = kind, .offset = offsetof(Settings, field)
+#define TEXT(field, text)                                                                          \
+    {                                                                                              \
+        FIELD(field, SETTING_TEXT), .help = text                                                   \
+    }
+#define PATH(field, text)                                                                          \
+    {                                                                                              \
+        FIELD(field, SETTING_PATH), .help = text                                                   \
+    }
+#define FLAG(field, usual, in_paper, text)                                                         \
+    {                                                                                              \
+        FIELD(field, SETTING_BOOL), .initial = usual, .paper = in_paper, .help = text              \
+    }
+#define PICK(field, names, usual, in_paper, text)                                                  \
+    {                                                                                              \
+        FIELD(field, SETTING_CHOICE), .initial = usual, .paper = in_paper, .choice = names,        \
+                                      .help = text                                                 \
+    }
+#define NUMBER(kind, field, low, high, usual, in_paper, text)                                      \
+    {                                                                                              \
+        FIELD(field, kind), .initial = usual, .paper = in_paper, .least = low, .most = high,       \
+                            .help = text                                                           \
+    }
+#define INT(...) NUMBER(SETTING_INT, __VA_ARGS__)
+#define REAL(...) NUMBER(SETTING_REAL, __VA_ARGS__)
+
+const Setting setting_table[] = {
+    PICK(model, models, "auto", NULL, "The model; auto is holo, or nbow for whole messages"),
+    PICK(preset, presets, "default", NULL, "The defaults of the other settings"),
+    TEXT(name, "The run's name; by default the model's and a number"),
+
+    TEXT(data, "A data set by name, in place of train, dev and test"),
+    PATH(train, "The labelled file to learn from"),
+    PATH(dev, "The file that picks the best epoch; by default part of train is held out"),
+    PATH(test, "The file to score once training is over"),
+    PICK(task, tasks, "auto", NULL, "What a label is about; auto takes it from the file"),
+    TEXT(labels, "The labels to keep, with commas between; by default all but conflict"),
+    TEXT(encoding, "The files' encoding, when it is not UTF-8"),
+    TEXT(text_column, "The column of texts, when its name is unusual"),
+    TEXT(aspect_column, "The column of terms or categories, when its name is unusual"),
+    TEXT(label_column, "The column of labels, when its name is unusual"),
+    PICK(split, splits, "texts", "random",
+         "What to hold out with no dev file: 15% of the texts, or 500 random examples"),
+    REAL(length_cap, 1, 100, "100", "95", "Cut texts to this percentile of the training lengths"),
+
+    PATH(vectors, "Pretrained word vectors"),
+    INT(vector_words, 0, 1e8, "200000", NULL,
+        "How many of the vectors' first words join the vocabulary"),
+    FLAG(freeze, NULL, "false",
+         "Keep word vectors fixed; by default, true when there are pretrained ones"),
+    INT(dim, 1, 4096, NULL, NULL, "The size of a word vector; by default that of vectors, or 300"),
+
+    INT(hops, 1, 16, "3", "4", "How many times a memory network reads the text"),
+    FLAG(hop_transform, "false", NULL, "Multiply the query by a learned matrix H between hops"),
+    INT(slices, 1, 32, "4", NULL, "The tensor's slices"),
+    PICK(holo, holo_terms, "both", NULL, "Which of its two operators holo uses"),
+    PICK(query, queries, "mean", "sum", "How a term's word vectors make the first query"),
+    REAL(distance, 0, 10, "0.15", "0",
+         "How much a word's score falls per word between it and the term"),
+    REAL(dropout, 0, 0.95, "0.3", "0", "The share of word vectors' numbers that each step zeroes"),
+    FLAG(class_weights, "true", "false", "Weigh each label's loss by how rare the label is"),
+    REAL(scale, 0, 10, "0.01", NULL,
+         "Weights, and words with no vector, start within this of zero"),
+    REAL(tau, 0, 10, "0.1", NULL, "The same for the tensor module's weights"),
+
+    REAL(lr, 0, 1e9, "0.001", NULL, "Adam's learning rate"),
+    REAL(l2, 0, 1e3, "1e-5", NULL, "The L2 penalty"),
+    PICK(update, updates, "rows", "dense",
+         "Whether a step updates only its batch's word vectors, or all"),
+    INT(batch, 1, 65536, "25", NULL, "Examples per step"),
+    INT(epochs, 1, 1e6, "25", NULL, "The most passes over the training data"),
+    INT(patience, 0, 1e6, "5", NULL,
+        "Stop after this many epochs with no better dev score; 0 never stops early"),
+    INT(seed, 0, G_MAXINT32, "1", NULL,
+        "Fixes the split, the starting weights, the order and dropout"),
+
+    INT(threads, 0, 64, "0", NULL,
+        "The most cores to use; 0 is as many as help. It never changes a result"),
+    PICK(device, devices, "auto", NULL, "Where to train"),
+    REAL(speed, 0, 1e9, "0", NULL,
+         "Slow down to this many examples a second, to be watched; 0 is full speed"),
+    {0},
+};

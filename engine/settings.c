@@ -1,0 +1,227 @@
+#include "engine/settings.h"
+
+#include <math.h>
+#include <string.h>
+
+#define FIELD(type, settings, setting) G_STRUCT_MEMBER(type, settings, (setting)->offset)
+
+/* ---- Names ---- */
+
+/* Edits that turn one word into the other, a swap of neighbours counting as one. */
+static int edit_distance(const char *a, const char *b)
+{
+    enum { LONGEST = 40 };
+    int n = (int)strlen(a);
+    int m = (int)strlen(b);
+    if (n > LONGEST || m > LONGEST)
+        return LONGEST;
+    int cost[LONGEST + 1][LONGEST + 1];
+    for (int i = 0; i <= n; i++)
+        for (int j = 0; j <= m; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            int best =
+                cost[i - 1][j - 1] + (g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]));
+            best = MIN(best, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    return cost[n][m];
+}
+
+const char *nearest_name(const char *typed, const char *const *candidates)
+{
+    const char *nearest = NULL;
+    int least = strlen(typed) > 4 ? 3 : 2;
+    for (; *candidates; candidates++) {
+        int distance = edit_distance(typed, *candidates);
+        if (distance < least) {
+            least = distance;
+            nearest = *candidates;
+        }
+    }
+    return nearest;
+}
+
+const Setting *setting_find(const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Setting *setting = setting_table; setting->name; setting++) {
+        if (strcmp(setting->name, name) == 0)
+            return setting;
+        g_ptr_array_add(names, (char *)setting->name);
+    }
+    g_ptr_array_add(names, NULL);
+    const char *nearest = nearest_name(name, (const char *const *)names->pdata);
+    if (nearest)
+        (void)FAIL_USAGE(error, "no setting is named %s; did you mean %s?", name, nearest);
+    else
+        (void)FAIL_USAGE(error, "no setting is named %s; `help settings` lists them", name);
+    return NULL;
+}
+
+/* ---- Parsing ---- */
+
+static bool parse_flag(Settings *settings, const Setting *setting, const char *text, GError **error)
+{
+    static const char *const spellings[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+        if (g_ascii_strcasecmp(text, spellings[i]) == 0) {
+            FIELD(bool, settings, setting) = i % 2;
+            return true;
+        }
+    return FAIL_USAGE(error, "%s must be true or false, not \"%s\"", setting->name, text);
+}
+
+static bool parse_number(Settings *settings, const Setting *setting, const char *text,
+                         GError **error)
+{
+    char *end;
+    double number = g_ascii_strtod(text, &end);
+    bool whole = setting->type == SETTING_INT;
+    bool in_range = number >= setting->least && number <= setting->most;
+    if (end == text || *end || !in_range || (whole && number != floor(number)))
+        return FAIL_USAGE(error, "%s must be a %snumber from %.10g to %.10g, not \"%s\"",
+                          setting->name, whole ? "whole " : "", setting->least, setting->most,
+                          text);
+    if (whole)
+        FIELD(int, settings, setting) = (int)number;
+    else
+        FIELD(double, settings, setting) = number;
+    return true;
+}
+
+static bool parse_choice(Settings *settings, const Setting *setting, const char *text,
+                         GError **error)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (int i = 0; setting->choice(i); i++) {
+        if (g_ascii_strcasecmp(text, setting->choice(i)) == 0) {
+            FIELD(int, settings, setting) = i;
+            return true;
+        }
+        const char *joint = setting->choice(i + 1) ? ", " : " or ";
+        g_string_append_printf(all, "%s%s", i > 0 ? joint : "", setting->choice(i));
+    }
+    return FAIL_USAGE(error, "%s must be %s, not \"%s\"", setting->name, all->str, text);
+}
+
+static bool parse(Settings *settings, const Setting *setting, const char *text, GError **error)
+{
+    switch (setting->type) {
+    case SETTING_BOOL: return parse_flag(settings, setting, text, error);
+    case SETTING_INT:
+    case SETTING_REAL: return parse_number(settings, setting, text, error);
+    case SETTING_CHOICE: return parse_choice(settings, setting, text, error);
+    default: FIELD(char *, settings, setting) = *text ? g_strdup(text) : NULL; return true;
+    }
+}
+
+/* A typed value as it would be written on a command line, so that there is one parser. */
+static char *as_written(json_t *value)
+{
+    if (json_is_string(value))
+        return g_strdup(json_string_value(value));
+    if (!json_is_array(value))
+        return json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        g_autofree char *item = as_written(json_array_get(value, i));
+        g_string_append_printf(list, "%s%s", i > 0 ? "," : "", item);
+    }
+    return g_string_free(list, false);
+}
+
+static bool is_given(json_t *given, const char *name)
+{
+    json_t *value = json_object_get(given, name);
+    return value && !json_is_null(value);
+}
+
+static bool resolve(Settings *settings, const Setting *setting, json_t *given, GError **error)
+{
+    if (is_given(given, setting->name)) {
+        g_autofree char *text = as_written(json_object_get(given, setting->name));
+        return parse(settings, setting, text, error);
+    }
+    bool paper = settings->preset == PRESET_PAPER && setting->paper;
+    const char *text = paper ? setting->paper : setting->initial;
+    return !text || parse(settings, setting, text, error);
+}
+
+Settings *settings_new(json_t *given, GError **error)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (given, name, value)
+        if (!setting_find(name, error))
+            return NULL;
+
+    /* The table lists `preset` before every setting that it changes. */
+    g_autoptr(Settings) settings = g_new0(Settings, 1);
+    for (const Setting *setting = setting_table; setting->name; setting++)
+        if (!resolve(settings, setting, given, error))
+            return NULL;
+    if (!is_given(given, "freeze") && settings->preset != PRESET_PAPER)
+        settings->freeze = settings->vectors != NULL;
+    return g_steal_pointer(&settings);
+}
+
+/* ---- The rest ---- */
+
+static bool is_text(const Setting *setting)
+{
+    return setting->type == SETTING_TEXT || setting->type == SETTING_PATH;
+}
+
+Settings *settings_copy(const Settings *settings)
+{
+    Settings *copy = g_memdup2(settings, sizeof *settings);
+    for (const Setting *setting = setting_table; setting->name; setting++)
+        if (is_text(setting))
+            FIELD(char *, copy, setting) = g_strdup(FIELD(char *, copy, setting));
+    return copy;
+}
+
+void settings_free(Settings *settings)
+{
+    for (const Setting *setting = setting_table; setting->name; setting++)
+        if (is_text(setting))
+            g_free(FIELD(char *, settings, setting));
+    g_free(settings);
+}
+
+static json_t *to_json(const Settings *settings, const Setting *setting)
+{
+    switch (setting->type) {
+    case SETTING_BOOL: return json_boolean(FIELD(bool, settings, setting));
+    case SETTING_REAL: return json_real(FIELD(double, settings, setting));
+    case SETTING_CHOICE: return json_string(setting->choice(FIELD(int, settings, setting)));
+    case SETTING_INT: {
+        int number = FIELD(int, settings, setting); /* out of range only until it is worked out */
+        return number < setting->least ? json_null() : json_integer(number);
+    }
+    default: return json_pack("s?", FIELD(char *, settings, setting));
+    }
+}
+
+json_t *settings_to_json(const Settings *settings)
+{
+    json_t *object = json_object();
+    for (const Setting *setting = setting_table; setting->name; setting++)
+        json_object_set_new(object, setting->name, to_json(settings, setting));
+    return object;
+}
+
+ReadOptions settings_reading(const Settings *settings)
+{
+    return (ReadOptions){.task = settings->task,
+                         .labels = settings->labels,
+                         .encoding = settings->encoding,
+                         .text_column = settings->text_column,
+                         .aspect_column = settings->aspect_column,
+                         .label_column = settings->label_column};
+}

@@ -1,0 +1,137 @@
+/* The tape on which a model records its ops, once, over symbolic extents. It holds no numbers and
+ * knows no back end: program.h turns it into buffers and launches, and derives the backward pass.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* What a value has one row for. The first three are ragged over the examples of a batch. */
+typedef enum {
+    EXTENT_EXAMPLES,
+    EXTENT_TOKENS,
+    EXTENT_ASPECT, /* the words of the term, or the one category */
+    EXTENT_RAGGED,
+    EXTENT_FIXED = EXTENT_RAGGED, /* a parameter, or something made from parameters alone */
+} Extent;
+
+/* A handle on the tape. */
+typedef int Value;
+enum { NO_VALUE = 0 };
+
+enum { PER_TOKEN = -1 }; /* as a number of columns: one for each token of the row's example */
+
+/* A learned matrix of `groups` blocks, each `rows` by `columns`. Zero groups or rows mean one. */
+typedef struct {
+    const char *name; /* a literal; saved models use it */
+    int groups, rows, columns;
+    float scale; /* it starts uniform in (-scale, scale) */
+    bool words;  /* it has a row per training word, and starts from their pretrained vectors */
+    bool blank;  /* row 0 stands for the unknown, and starts at zero */
+    bool frozen;
+} Parameter;
+
+typedef struct {
+    Extent extent;
+    int rows;            /* only for EXTENT_FIXED */
+    int groups, columns; /* a row is `groups` runs of `columns` floats, each padded */
+    bool view;           /* its rows point into a table */
+    bool learns;         /* some trainable parameter lies behind it, so it needs a gradient */
+    Parameter parameter; /* when .name is set */
+} Shape;
+
+typedef enum {
+    OP_LOOKUP,
+    OP_POOL,
+    OP_DROPOUT,
+    OP_LINEAR,
+    OP_SPECTRUM,
+    OP_SPECTRAL,
+    OP_SCORE,
+    OP_READ,
+    OP_LOSS,
+    OP_COUNT,
+} OpKind;
+
+enum { OP_INPUTS = 5, OP_KEPT = 2 };
+
+/* Inputs are in the order of the recording function's arguments. */
+typedef struct {
+    OpKind kind;
+    Value in[OP_INPUTS], out;
+    Value kept[OP_KEPT]; /* by-products, for the backward pass and for taps */
+    float number;
+} Op;
+
+typedef enum {
+    TAP_INPUT,         /* the vector at each position */
+    TAP_ATTENTION,     /* one per hop */
+    TAP_SLICES,        /* one per hop: what each slice says of each token */
+    TAP_PROBABILITIES, /* of each label */
+    TAP_LOSS,          /* of each example, unweighted */
+    TAP_COUNT,
+} Tap;
+
+typedef struct {
+    GArray *shapes;          /* of Shape, by Value */
+    GArray *ops;             /* of Op, in order */
+    GArray *taps[TAP_COUNT]; /* of Value */
+} Tape;
+
+Tape *tape_new(void);
+void tape_free(Tape *tape);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tape, tape_free)
+
+static inline const Shape *tape_shape(const Tape *tape, Value value)
+{
+    return &g_array_index(tape->shapes, Shape, value);
+}
+
+/* Every use of a parameter must be the same input of the same kind of op. */
+Value tape_parameter(Tape *tape, Parameter parameter);
+
+/* Names a value, so that it can be read after a step. */
+Value tape_tap(Tape *tape, Tap tap, Value value);
+
+/* The table's row for each id of the extent. Every example's id is 0, so EXTENT_EXAMPLES hands each
+ * example a copy of a one-row parameter. */
+Value tape_lookup(Tape *tape, Value table, Extent extent);
+
+/* The sum, or the mean, of each example's rows. */
+Value tape_pool(Tape *tape, Value x, bool mean);
+
+/* Only while training. */
+Value tape_dropout(Tape *tape, Value x, float rate);
+
+/* y_g = W_g x + b_g for each group g of the weights. `bias` has one row a group, or is NO_VALUE. */
+Value tape_linear(Tape *tape, Value x, Value weights, Value bias);
+
+/* The q for which m.q = h1.(m conv a) + h2.(m corr a) for every m. Either h may be NO_VALUE. */
+Value tape_spectral(Tape *tape, Value a, Value h1, Value h2);
+
+/* s_ki = m_i . q_k, for each token i and each group k of its example's query. */
+Value tape_score(Tape *tape, Value memories, Value query);
+
+/* One attention read: carried + sum_i p_i c_i, where p = softmax(z - distance * words from the
+ * term) and z_i is s_i alone, or with a shift, sum_k mix_k tanh(s_ki + shift_k). It taps p and the
+ * tanh. */
+typedef struct {
+    Value scores, contents, carried;
+    Value shift, mix; /* per example, a column per group of the scores; no mix means ones */
+    float distance;
+} Read;
+Value tape_read(Tape *tape, Read read);
+
+/* Softmax and categorical cross-entropy, which end every tape. It taps both. */
+void tape_loss(Tape *tape, Value logits);
+
+/* The gradient of some inputs is a sum of outer products: for token i of example e, the sum over
+ * groups k of along[e][k][i] * across[e][k]. It is never stored per op. Whoever needs it adds up
+ * every op's share in one pass, which is most of what makes a step fast. */
+typedef struct {
+    Value along, across;
+    bool along_gradient; /* use along's gradient and across's value, or else the reverse */
+} Outer;
+
+/* Whether the gradient that `op` sends to input `slot` is such a sum, and if so which. */
+bool op_outer(const Op *op, int slot, Outer *outer);
