@@ -20,8 +20,8 @@ Job *job_start(Loop *loop, JobWork *work, void *data);
 /* A job that is done already. It takes `value`, or `error` when that is NULL. */
 Job *job_ready(json_t *value, GError *error);
 
-/* Calls `then` when the job is done, after those added before it; at once if it is done now. The job
- * lives until then, whoever else lets go of it. */
+/* Calls `then` when the job is done, after those added before it; at once if it is done now. The
+ * job lives until then, whoever else lets go of it. */
 void job_then(Job *job, JobThen *then, void *data);
 
 void job_cancel(Job *job);

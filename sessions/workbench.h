@@ -11,7 +11,8 @@ typedef struct Workbench Workbench;
 /* `workspace` may be NULL, for $DYMEM_WORKSPACE or else $XDG_DATA_HOME/dymem. */
 Workbench *workbench_open(const char *workspace, GError **error);
 
-/* Stops every run, which saves it, cancels every other job, and turns the loop until all are done. */
+/* Stops every run, which saves it, cancels every other job, and turns the loop until all are done.
+ */
 void workbench_close(Workbench *workbench);
 
 Loop *workbench_loop(const Workbench *workbench);
@@ -49,7 +50,8 @@ Run *workbench_selected(const Workbench *workbench); /* or NULL */
 void workbench_select(Workbench *workbench, Run *run);
 
 /* Starts and selects a run, with settings as settings_new() takes them. A run that fails before its
- * first step leaves nothing in the workspace or in workbench_runs(), and the selection goes back. */
+ * first step leaves nothing in the workspace or in workbench_runs(), and the selection goes back.
+ */
 Run *workbench_train(Workbench *workbench, json_t *settings, GError **error);
 
 /* The first-run experience: trains on the demo corpus, paced to be watched, with Table 7's sentence

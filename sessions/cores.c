@@ -1,0 +1,37 @@
+#include "sessions/cores.h"
+
+#include <glib.h>
+#include <math.h>
+#include <sched.h>
+
+int cores_available(void)
+{
+    cpu_set_t allowed;
+    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                    : (int)g_get_num_processors();
+    g_autofree char *limit = NULL; /* "QUOTA PERIOD", where the quota may be "max" */
+    if (g_file_get_contents("/sys/fs/cgroup/cpu.max", &limit, NULL, NULL)) {
+        char *period;
+        double quota = g_ascii_strtod(limit, &period);
+        if (quota > 0)
+            cores = (int)fmin(cores, quota / g_ascii_strtod(period, NULL));
+    }
+    return MAX(cores, 1);
+}
+
+void cores_join(Cores *cores)
+{
+    cores->users++;
+}
+
+void cores_leave(Cores *cores)
+{
+    cores->users--;
+}
+
+int cores_grant(const Cores *cores, int wanted)
+{
+    int users = cores->users;
+    int share = MAX(cores->total / MAX(users, 1), 1);
+    return wanted > 0 ? MIN(wanted, share) : share;
+}

@@ -1,0 +1,57 @@
+/* Scoring a run on a labelled file. */
+#include "sessions/outcome.h"
+#include "sessions/state.h"
+
+typedef struct {
+    char *run, *path;
+    Settings *options;
+    Cores *cores;
+} Evaluation;
+
+static void evaluation_free(void *data)
+{
+    Evaluation *evaluation = data;
+    g_free(evaluation->run);
+    g_free(evaluation->path);
+    settings_free(evaluation->options);
+    g_free(evaluation);
+}
+
+static json_t *evaluate(const Predictor *predictor, void *data, Progress *progress, GError **error)
+{
+    const Evaluation *evaluation = data;
+    const Settings *trained = predictor->model->settings;
+    ReadOptions options = settings_reading(evaluation->options);
+    options.task = trained->task;
+    options.labels = options.labels ? options.labels : trained->labels;
+    g_autoptr(Dataset) file = dataset_read(evaluation->path, &options, progress, error);
+    if (!file || !progress_report(progress, "scoring", -1, error))
+        return NULL;
+    json_auto_t *skipped = json_deep_copy(file->skipped);
+    g_auto(Part) part = part_encode(predictor->model, file->examples, skipped);
+    if (part.examples->len == 0) {
+        g_autofree char *labels = g_strjoinv(", ", predictor->model->labels);
+        (void)FAIL(error, "%s has none of %s's labels: %s", evaluation->path, evaluation->run,
+                   labels);
+        return NULL;
+    }
+    cores_join(evaluation->cores);
+    json_t *scores = outcome_score(
+        predictor, &part, cores_grant(evaluation->cores, evaluation->options->threads), error);
+    cores_leave(evaluation->cores);
+    json_object_update_new(scores,
+                           json_pack("{ss sO}", "run", evaluation->run, "skipped", skipped));
+    return scores;
+}
+
+Job *workbench_evaluate(Workbench *workbench, Run *run, const char *path, json_t *options)
+{
+    GError *error = NULL;
+    Settings *settings = settings_new(options, &error);
+    if (!settings)
+        return job_ready(NULL, error);
+    Evaluation evaluation = {g_strdup(run->name), g_strdup(path), settings, &workbench->cores};
+    return question_ask(
+        workbench, run,
+        (Question){evaluate, g_memdup2(&evaluation, sizeof evaluation), evaluation_free});
+}

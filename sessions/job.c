@@ -1,0 +1,107 @@
+#include "sessions/job.h"
+
+#include <pthread.h>
+
+typedef struct {
+    JobThen *then;
+    void *data;
+} Waiter;
+
+struct Job {
+    int references;
+    bool done;
+    GQueue waiters;
+    Loop *loop;
+    pthread_t thread;
+    JobWork *work;
+    void *data;
+    Progress progress;
+    json_t *value; /* these two belong to the job's thread until it is joined */
+    GError *error;
+};
+
+static void finish(void *data)
+{
+    g_autoptr(Job) job = data;
+    pthread_join(job->thread, NULL);
+    job->done = true;
+    for (Waiter *waiter; (waiter = g_queue_pop_head(&job->waiters)); g_free(waiter))
+        waiter->then(job, waiter->data);
+}
+
+static void *perform(void *data)
+{
+    Job *job = data;
+    job->value = job->work(job->data, &job->progress, &job->error);
+    g_assert(!job->value != !job->error);
+    loop_post(job->loop, finish, job);
+    return NULL;
+}
+
+Job *job_start(Loop *loop, JobWork *work, void *data)
+{
+    Job *job = g_new(Job, 1);
+    *job = (Job){.references = 2, .loop = loop, .work = work, .data = data}; /* one for finish() */
+    job->progress.fraction = -1;
+    int failure = pthread_create(&job->thread, NULL, perform, job);
+    if (failure) {
+        job->references = 1;
+        job->done = true;
+        (void)FAIL(&job->error, "cannot start a thread: %s", g_strerror(failure));
+    }
+    return job;
+}
+
+Job *job_ready(json_t *value, GError *error)
+{
+    return g_memdup2(&(Job){.references = 1, .done = true, .value = value, .error = error},
+                     sizeof(Job));
+}
+
+void job_then(Job *job, JobThen *then, void *data)
+{
+    if (job->done)
+        then(job, data);
+    else
+        g_queue_push_tail(&job->waiters, g_memdup2(&(Waiter){then, data}, sizeof(Waiter)));
+}
+
+void job_cancel(Job *job)
+{
+    job->progress.cancelled = true;
+}
+
+bool job_done(const Job *job)
+{
+    return job->done;
+}
+
+const Progress *job_progress(const Job *job)
+{
+    return &job->progress;
+}
+
+json_t *job_value(const Job *job)
+{
+    return job->value;
+}
+
+const GError *job_error(const Job *job)
+{
+    return job->error;
+}
+
+Job *job_ref(Job *job)
+{
+    job->references++;
+    return job;
+}
+
+void job_unref(Job *job)
+{
+    if (--job->references > 0)
+        return;
+    json_decref(job->value);
+    g_clear_error(&job->error);
+    g_free(job);
+}

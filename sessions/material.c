@@ -1,0 +1,232 @@
+#include "sessions/material.h"
+
+#include "datasets/split.h"
+
+#include <string.h>
+
+enum { PAPER_DEV_EXAMPLES = 500, SAMPLE_TEXTS = 3, SAMPLE_WORDS = 18, SAMPLE_ASPECTS = 3 };
+#define DEV_SHARE 0.15
+
+const char *const part_names[] = {"train", "dev", "test"};
+
+static char **path_of(const Settings *settings, PartName part)
+{
+    char *const *paths[] = {&settings->train, &settings->dev, &settings->test};
+    return (char **)paths[part];
+}
+
+/* ---- Finding the files ---- */
+
+static void make_absolute(char **path)
+{
+    if (!*path || strcmp(*path, "-") == 0)
+        return;
+    g_autofree char *relative = *path;
+    *path = g_canonicalize_filename(relative, NULL);
+}
+
+static bool locate_vectors(Settings *settings, const Places *places, GError **error)
+{
+    if (!settings->vectors || g_file_test(settings->vectors, G_FILE_TEST_IS_REGULAR))
+        return true;
+    g_auto(GStrv) names = catalogue_names(places, "vectors");
+    if (!g_strv_contains((const char *const *)names, settings->vectors))
+        return true;
+    g_autofree char *name = g_steal_pointer(&settings->vectors);
+    return catalogue_find(places, name, "vectors", &settings->vectors, error);
+}
+
+bool material_locate(Settings *settings, const Workspace *workspace, GError **error)
+{
+    for (PartName part = 0; part < PART_COUNT; part++) {
+        char **path = path_of(settings, part);
+        if (!*path && settings->data &&
+            !catalogue_find(&workspace->places, settings->data, part_names[part], path, error))
+            return false;
+        make_absolute(path);
+    }
+    if (!locate_vectors(settings, &workspace->places, error))
+        return false;
+    make_absolute(&settings->vectors);
+    return true;
+}
+
+/* ---- Preparing ---- */
+
+static void count_skipped(json_t *skipped, const char *reason, json_int_t count)
+{
+    json_int_t before = json_integer_value(json_object_get(skipped, reason));
+    json_object_set_new(skipped, reason, json_integer(before + count));
+}
+
+Part part_encode(const Model *model, const GArray *examples, json_t *skipped)
+{
+    Part part = {g_array_new(false, false, sizeof(Example)), corpus_new()};
+    g_autoptr(Tokens) tokens = tokens_new();
+    for (guint i = 0; examples && i < examples->len; i++) {
+        const Example *example = &g_array_index(examples, Example, i);
+        if (model_label(model, example->label) == NO_LABEL) {
+            count_skipped(skipped, "label not in training", 1);
+            continue;
+        }
+        g_array_append_vals(part.examples, example, 1);
+        model_encode(model, example, tokens, part.corpus);
+    }
+    return part;
+}
+
+void part_clear(Part *part)
+{
+    g_clear_pointer(&part->examples, g_array_unref);
+    g_clear_pointer(&part->corpus, corpus_free);
+}
+
+static bool read_files(Material *material, const Settings *settings, Progress *progress,
+                       GError **error)
+{
+    ReadOptions options = settings_reading(settings);
+    for (PartName part = 0; part < PART_COUNT; part++) {
+        if (!*path_of(settings, part))
+            continue;
+        Dataset *file = material->files[part] =
+            dataset_read(*path_of(settings, part), &options, progress, error);
+        if (!file)
+            return false;
+        options.task = file->task;
+        const char *reason;
+        json_t *count;
+        json_object_foreach (file->skipped, reason, count)
+            count_skipped(material->skipped, reason, json_integer_value(count));
+    }
+    return true;
+}
+
+static void divide(const Material *material, const Settings *settings, GArray *train, GArray *dev)
+{
+    const Dataset *all = material->files[PART_TRAIN];
+    const Dataset *given = material->files[PART_DEV];
+    if (given) {
+        g_array_append_vals(train, all->examples->data, all->examples->len);
+        g_array_append_vals(dev, given->examples->data, given->examples->len);
+    } else if (settings->split == SPLIT_RANDOM) {
+        split_at_random(all, MIN(PAPER_DEV_EXAMPLES, all->examples->len / 3), settings->seed, train,
+                        dev);
+    } else {
+        split_by_text(all, DEV_SHARE, settings->seed, train, dev);
+    }
+}
+
+Material *material_prepare(const Settings *settings, const Workspace *workspace, Progress *progress,
+                           GError **error)
+{
+    g_autoptr(Material) material = g_new0(Material, 1);
+    material->skipped = json_object();
+    if (!read_files(material, settings, progress, error))
+        return NULL;
+    g_autoptr(GArray) train = g_array_new(false, false, sizeof(Example));
+    g_autoptr(GArray) dev = g_array_new(false, false, sizeof(Example));
+    divide(material, settings, train, dev);
+    if (train->len == 0 || dev->len == 0) {
+        (void)FAIL(error, "%s has too few texts to hold some out; add more, or give dev=FILE",
+                   settings->train);
+        return NULL;
+    }
+
+    Vectors *vectors = NULL;
+    if (settings->vectors &&
+        !(vectors = vectors_import(settings->vectors, workspace->vectors, progress, error)))
+        return NULL;
+    material->model = model_fit(settings, material->files[PART_TRAIN], train, vectors, error);
+    if (!material->model)
+        return NULL;
+    const Dataset *test = material->files[PART_TEST];
+    const GArray *examples[] = {train, dev, test ? test->examples : NULL};
+    for (PartName part = 0; part < PART_COUNT; part++) {
+        if (!progress_report(progress, "encoding", (double)part / PART_COUNT, error))
+            return NULL;
+        material->parts[part] = part_encode(material->model, examples[part], material->skipped);
+        if (material->files[part] && material->parts[part].examples->len == 0) {
+            (void)FAIL(error, "%s has none of the training file's labels",
+                       *path_of(settings, part));
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&material);
+}
+
+void material_free(Material *material)
+{
+    g_clear_pointer(&material->model, model_unref);
+    for (PartName part = 0; part < PART_COUNT; part++) {
+        part_clear(&material->parts[part]);
+        g_clear_pointer(&material->files[part], dataset_free);
+    }
+    json_decref(material->skipped);
+    g_free(material);
+}
+
+/* ---- Describing ---- */
+
+static json_t *coverage(const Material *material)
+{
+    const Vocabulary *vocabulary = material->model->vocabulary;
+    const GArray *words = material->parts[PART_TRAIN].corpus->words;
+    if (!vocabulary_vectors(vocabulary))
+        return json_null();
+    int64_t covered = 0;
+    for (guint i = 0; i < words->len; i++)
+        covered += vocabulary_vector(vocabulary, g_array_index(words, int32_t, i)) != NULL;
+    return json_real(100.0 * covered / MAX(words->len, 1));
+}
+
+void material_describe(const Material *material, json_t *summary)
+{
+    const Settings *settings = material->model->settings;
+    json_t *examples = json_object();
+    json_t *checksums = json_object();
+    for (PartName part = 0; part < PART_COUNT; part++) {
+        json_object_set_new(examples, part_names[part],
+                            json_integer(material->parts[part].examples->len));
+        if (material->files[part])
+            json_object_set_new(checksums, part_names[part],
+                                json_string(material->files[part]->checksum));
+    }
+    const Vectors *vectors = vocabulary_vectors(material->model->vocabulary);
+    if (vectors)
+        json_object_set_new(checksums, "vectors", json_string(vectors_id(vectors)));
+    g_autofree char *file = g_filename_display_basename(settings->train);
+    json_object_update_new(
+        summary, json_pack("{ss so so so so}", "source", settings->data ? settings->data : file,
+                           "examples", examples, "skipped", json_deep_copy(material->skipped),
+                           "coverage", coverage(material), "checksums", checksums));
+}
+
+/* Adds up to `wanted` texts, whose aspects disagree if `mixed` and otherwise do not. */
+static int add_samples(json_t *samples, const Part *dev, int wanted, bool mixed)
+{
+    const Example *example = (const Example *)dev->examples->data;
+    for (int first = 0, end; first < corpus_size(dev->corpus) && wanted > 0; first = end) {
+        bool disagree = false;
+        for (end = first;
+             end < corpus_size(dev->corpus) && example[end].text == example[first].text; end++)
+            disagree |= example[end].label != example[first].label;
+        bool fits = corpus_sample(dev->corpus, first)->length <= SAMPLE_WORDS &&
+                    end - first <= SAMPLE_ASPECTS;
+        if (disagree != mixed || !fits)
+            continue;
+        for (int i = first; i < end; i++)
+            json_array_append_new(samples, json_pack("{ss ss? si si}", "text", example[i].text,
+                                                     "aspect", example[i].aspect, "begin",
+                                                     example[i].begin, "end", example[i].end));
+        wanted--;
+    }
+    return wanted;
+}
+
+json_t *material_samples(const Material *material)
+{
+    json_t *samples = json_array();
+    const Part *dev = &material->parts[PART_DEV];
+    add_samples(samples, dev, add_samples(samples, dev, SAMPLE_TEXTS, true), false);
+    return samples;
+}

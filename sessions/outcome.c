@@ -1,0 +1,61 @@
+#include "sessions/outcome.h"
+
+#include "engine/inference.h"
+#include "engine/model_file.h"
+
+typedef struct {
+    const Predictor *predictor;
+    const Part *part;
+    GString *lines;
+} Listing;
+
+static void answer_line(const Program *program, int example, int index, void *data)
+{
+    const Listing *listing = data;
+    const Model *model = listing->predictor->model;
+    const Example *asked = &g_array_index(listing->part->examples, Example, index);
+    const float *p = program_tap(program, TAP_PROBABILITIES, 0, example);
+    json_auto_t *line = json_pack("{ss}", "text", asked->text);
+    json_object_set_new(line, "predicted",
+                        json_string(model->labels[likeliest(p, model->label_count)]));
+    json_object_set_new(line, "probabilities", predictor_probabilities(listing->predictor, p));
+    lines_add(listing->lines, line);
+}
+
+static bool save_answers(const Predictor *best, const Part *dev, const char *folder, int cores,
+                         GError **error)
+{
+    g_autoptr(Inference) inference = inference_new(best->model, best->weights);
+    g_autoptr(GString) lines = lines_new();
+    g_autofree char *path = g_build_filename(folder, RUN_DEV, NULL);
+    return inference_run(inference, dev->corpus, cores, answer_line, &(Listing){best, dev, lines},
+                         error) &&
+           store_bytes(path, lines->str, lines->len, error);
+}
+
+static bool save_model(const Predictor *best, const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, RUN_MODEL, NULL);
+    g_autoptr(GBytes) file = model_file_write(best);
+    return store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+}
+
+json_t *outcome_score(const Predictor *predictor, const Part *part, int cores, GError **error)
+{
+    g_autoptr(Inference) inference = inference_new(predictor->model, predictor->weights);
+    g_autoptr(Scores) scores = scores_new(predictor->model);
+    return inference_run(inference, part->corpus, cores, answer_score, scores, error)
+               ? scores_to_json(scores)
+               : NULL;
+}
+
+bool outcome_save(const Predictor *best, const Material *material, const char *folder, int cores,
+                  json_t *summary, GError **error)
+{
+    if (!save_model(best, folder, error) ||
+        !save_answers(best, &material->parts[PART_DEV], folder, cores, error))
+        return false;
+    const Part *test = &material->parts[PART_TEST];
+    return test->examples->len == 0 ||
+           json_object_set_new(summary, "test", outcome_score(best, test, cores, error)) == 0;
+}

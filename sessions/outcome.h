@@ -1,0 +1,13 @@
+/* What is kept of a run's best epoch. This is the only place that looks at test data. */
+#pragma once
+
+#include "engine/predictor.h"
+#include "sessions/material.h"
+
+/* Writes the model and its dev predictions into the run's folder, and adds "test" to the summary.
+ */
+bool outcome_save(const Predictor *best, const Material *material, const char *folder, int cores,
+                  json_t *summary, GError **error);
+
+/* The scores of a predictor on a part. */
+json_t *outcome_score(const Predictor *predictor, const Part *part, int cores, GError **error);

@@ -1,0 +1,58 @@
+/* Jobs that put a question to a run's predictor. */
+#include "engine/cpu/cpu.h"
+#include "engine/model_file.h"
+#include "sessions/state.h"
+
+typedef struct {
+    Question question;
+    Run *run;
+    const Workspace *workspace;
+    char *model_path;
+    Predictor *predictor; /* NULL until it is read */
+} Asking;
+
+static json_t *work(void *data, Progress *progress, GError **error)
+{
+    Asking *asking = data;
+    if (!asking->predictor)
+        asking->predictor =
+            model_file_read(asking->model_path, asking->workspace->vectors, cpu_backend(), error);
+    return asking->predictor
+               ? asking->question.answer(asking->predictor, asking->question.data, progress, error)
+               : NULL;
+}
+
+static void answered(Job *job G_GNUC_UNUSED, void *data)
+{
+    Asking *asking = data;
+    RunLink *link = asking->run->link;
+    if (!link->predictor)
+        link->predictor = g_steal_pointer(&asking->predictor);
+    workbench_spare_memory(link->workbench, asking->run);
+    g_clear_pointer(&asking->predictor, predictor_unref);
+    asking->question.free_data(asking->question.data);
+    g_free(asking->model_path);
+    g_free(asking);
+}
+
+Job *question_ask(Workbench *workbench, Run *run, Question question)
+{
+    Predictor *predictor = run->link->predictor;
+    g_autofree char *path = workspace_run_file(workbench->workspace, run->name, RUN_MODEL);
+    if (!predictor && (run_is_live(run) || !g_file_test(path, G_FILE_TEST_EXISTS))) {
+        question.free_data(question.data);
+        return job_ready(NULL, g_error_new(DYMEM_ERROR, ERROR_FAILED, "%s has no model%s; it is %s",
+                                           run->name, run_is_live(run) ? " yet" : "",
+                                           run_state_names[run->state]));
+    }
+    Run *before = workbench->asked;
+    workbench->asked = run;
+    workbench_spare_memory(workbench, before);
+
+    Asking *asking = g_new(Asking, 1);
+    *asking = (Asking){question, run, workbench->workspace, g_steal_pointer(&path),
+                       predictor ? predictor_ref(predictor) : NULL};
+    Job *job = workbench_start_job(workbench, work, asking);
+    job_then(job, answered, asking);
+    return job;
+}
