@@ -1,0 +1,59 @@
+#include "sessions/figures/palette.h"
+
+#include <glib.h>
+#include <math.h>
+
+/* Dark, then light. Each lies near its own entry of xterm's 256 colours, so ramps survive there. */
+static const Rgb colours[INK_COUNT][2] = {
+    [INK_TEXT] = {RGB_DEFAULT, RGB_DEFAULT}, [INK_MUTED] = {0x8c929c, 0x666b73},
+    [INK_FAINT] = {0x4a4f58, 0xb4b8be},      [INK_ACCENT] = {0x6cb2f5, 0x0f62b0},
+    [INK_GOOD] = {0x7fd18b, 0x1a7f45},       [INK_WARNING] = {0xe0b962, 0xa86a00},
+    [INK_BAD] = {0xf57d7d, 0xc82424},        [INK_TRAIN] = {0x62b0e0, 0x1478c8},
+    [INK_DEV] = {0xf5a962, 0xd4620a},        [INK_HEAT] = {0x35272a, 0xfaeaea},
+    [INK_HEAT + 1] = {0x571a1e, 0xffd4d4},   [INK_HEAT + 2] = {0x801b1f, 0xffb0b0},
+    [INK_HEAT + 3] = {0xab1c20, 0xff8a8a},   [INK_HEAT + 4] = {0xd61f22, 0xff6262},
+    [INK_COOL] = {0x262e36, 0xe8f0f8},       [INK_COOL + 1] = {0x17465a, 0xd4e8ff},
+    [INK_COOL + 2] = {0x14567c, 0xb0d7ff},   [INK_COOL + 3] = {0x15649e, 0x8ac4ff},
+    [INK_COOL + 4] = {0x1871c4, 0x62afff},
+};
+
+Paint palette_paint(Ink ink, bool light)
+{
+    Rgb colour = colours[ink][light];
+    if (ink < INK_HEAT)
+        return (Paint){colour, RGB_DEFAULT};
+    return (Paint){light ? 0x000000 : 0xffffff, colour};
+}
+
+Ink palette_shade(Ink ramp, double strength)
+{
+    if (!(strength >= 0.5 / SHADES))
+        return INK_TEXT;
+    return ramp + (int)lround(fmin(strength, 1) * SHADES) - 1;
+}
+
+Ink palette_label(const char *label)
+{
+    if (!g_ascii_strncasecmp(label, "pos", 3) || !g_ascii_strncasecmp(label, "favo", 4))
+        return INK_GOOD;
+    if (!g_ascii_strncasecmp(label, "neg", 3) || !g_ascii_strcasecmp(label, "against"))
+        return INK_BAD;
+    return g_ascii_strncasecmp(label, "neu", 3) ? INK_ACCENT : INK_WARNING;
+}
+
+static double linear(Rgb colour, int shift)
+{
+    double channel = (colour >> shift & 0xff) / 255.0;
+    return channel <= 0.04045 ? channel / 12.92 : pow((channel + 0.055) / 1.055, 2.4);
+}
+
+static double luminance(Rgb colour)
+{
+    return 0.2126 * linear(colour, 16) + 0.7152 * linear(colour, 8) + 0.0722 * linear(colour, 0);
+}
+
+double palette_contrast(Rgb a, Rgb b)
+{
+    double ratio = (luminance(a) + 0.05) / (luminance(b) + 0.05);
+    return fmax(ratio, 1 / ratio);
+}

@@ -1,0 +1,191 @@
+#include "sessions/figures/report.h"
+
+#include <math.h>
+
+Digits digits_count(long count)
+{
+    Digits digits;
+    if (count < 1000)
+        g_snprintf(digits.text, sizeof digits.text, "%ld", count);
+    else
+        g_snprintf(digits.text, sizeof digits.text, "%s,%03ld", digits_count(count / 1000).text,
+                   count % 1000);
+    return digits;
+}
+
+Digits digits_duration(double seconds)
+{
+    Digits digits;
+    long whole = lround(fmin(seconds, 1e9));
+    if (whole < 60)
+        g_snprintf(digits.text, sizeof digits.text, "%.*f s", (seconds < 10) + (seconds < 0.1),
+                   seconds);
+    else if (whole < 3600)
+        g_snprintf(digits.text, sizeof digits.text, "%ld min %ld s", whole / 60, whole % 60);
+    else
+        g_snprintf(digits.text, sizeof digits.text, "%ld h %ld min", whole / 3600, whole / 60 % 60);
+    return digits;
+}
+
+Ink report_state_ink(const char *state)
+{
+    if (g_str_equal(state, run_state_names[RUN_FINISHED]))
+        return INK_GOOD;
+    if (g_str_equal(state, run_state_names[RUN_FAILED]))
+        return INK_BAD;
+    return g_str_has_suffix(state, "ing") ? INK_ACCENT : INK_WARNING;
+}
+
+static void write_value(GString *out, json_t *value)
+{
+    const char *key, *gap = "";
+    json_t *item;
+    size_t i;
+    if (json_is_string(value))
+        g_string_append(out, json_string_value(value));
+    else if (json_is_integer(value))
+        g_string_append(out, digits_count(json_integer_value(value)).text);
+    else if (json_is_real(value))
+        g_string_append_printf(out, "%.4g", json_real_value(value));
+    else if (json_is_boolean(value))
+        g_string_append(out, json_is_true(value) ? "yes" : "no");
+    else if (!json_object_size(value) && !json_array_size(value))
+        g_string_append(out, "none");
+    json_object_foreach (value, key, item) {
+        g_string_append_printf(out, "%s%s ", gap, key);
+        write_value(out, item);
+        gap = " · ";
+    }
+    json_array_foreach (value, i, item) {
+        g_string_append(out, i ? ", " : "");
+        write_value(out, item);
+    }
+}
+
+static void add_fact(Tabular *table, const char *name, json_t *value)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    write_value(text, value);
+    tabular_add(table, INK_MUTED, "%s", name);
+    tabular_add(table, INK_TEXT, "%s", text->str);
+}
+
+void report_facts(json_t *facts, Figures *figures)
+{
+    Tabular *table = figures_table(figures, "|", true);
+    const char *name;
+    json_t *value;
+    json_object_foreach (facts, name, value)
+        add_fact(table, name, value);
+}
+
+void report_message(json_t *message, Figures *figures)
+{
+    if (json_is_string(message))
+        figures_say(figures, INK_TEXT, "%s", json_string_value(message));
+}
+
+void report_explanation(json_t *explained, Figures *figures)
+{
+    figures_add(figures, (Figure){FIGURE_HEAT, .heat = heat_new(explained)});
+}
+
+static void add_scores(Figures *figures, const char *subject, json_t *scores)
+{
+    json_t *majority = json_object_get(scores, "majority");
+    figures_say(figures, INK_TEXT, "%s: %s %.1f, accuracy %.1f on %s examples", subject,
+                text_at(scores, "measure"), number_at(scores, "f1"), number_at(scores, "accuracy"),
+                digits_count(number_at(scores, "examples")).text);
+    figures_add(figures, (Figure){FIGURE_MATRIX, .matrix = matrix_new(scores)});
+    if (majority)
+        figures_say(figures, INK_MUTED, "always answering %s would score %.1f, accuracy %.1f",
+                    text_at(majority, "label"), number_at(majority, "f1"),
+                    number_at(majority, "accuracy"));
+}
+
+void report_scores(json_t *scores, Figures *figures)
+{
+    add_scores(figures, text_at(scores, "run"), scores);
+    if (json_object_size(json_object_get(scores, "skipped")))
+        add_fact(figures_table(figures, "|", true), "skipped", json_object_get(scores, "skipped"));
+}
+
+static void add_headline(json_t *summary, Figures *figures)
+{
+    json_t *dev = json_object_get(summary, "dev"), *test = json_object_get(summary, "test");
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%s %s", text_at(summary, "run"), text_at(summary, "state"));
+    if (json_object_get(summary, "seconds"))
+        g_string_append_printf(line, " after %s",
+                               digits_duration(number_at(summary, "seconds")).text);
+    if (json_is_object(dev))
+        g_string_append_printf(line, ": dev %s %.1f at epoch %g", text_at(dev, "measure"),
+                               number_at(dev, "f1"), number_at(summary, "best_epoch"));
+    if (json_is_object(test))
+        g_string_append_printf(line, ", test %.1f", number_at(test, "f1"));
+    figures_say(figures, report_state_ink(text_at(summary, "state")), "%s", line->str);
+}
+
+void report_run(json_t *summary, Figures *figures)
+{
+    add_headline(summary, figures);
+    Tabular *table = figures_table(figures, "|", true);
+    add_fact(table, "model", json_object_get(json_object_get(summary, "settings"), "model"));
+    static const char *const facts[] = {"source",  "parameters", "examples",
+                                        "skipped", "epochs",     "error"};
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
+        json_t *value = json_object_get(summary, facts[i]);
+        if (value && (!json_is_object(value) || json_object_size(value)))
+            add_fact(table, facts[i], value);
+    }
+    const char *split = json_is_object(json_object_get(summary, "test")) ? "test" : "dev";
+    if (json_is_object(json_object_get(summary, split))) {
+        figures_say(figures, INK_TEXT, "%s", "");
+        add_scores(figures, split, json_object_get(summary, split));
+    }
+}
+
+static void add_f1(Tabular *table, json_t *scores)
+{
+    if (json_is_object(scores))
+        tabular_add(table, INK_TEXT, "%.1f", number_at(scores, "f1"));
+    else
+        tabular_add(table, INK_FAINT, "–");
+}
+
+static void add_start(Tabular *table, const char *stamp)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(stamp, NULL);
+    g_autoptr(GDateTime) local = time ? g_date_time_to_local(time) : NULL;
+    g_autofree char *text = local ? g_date_time_format(local, "%F %R") : NULL;
+    tabular_add(table, INK_MUTED, "%s", text ?: stamp);
+}
+
+Tabular *report_runs_table(json_t *summaries)
+{
+    Tabular *table =
+        tabular_new("run|state|>dev F1|>test F1|model|data|>epochs|>time|started", false);
+    json_t *run;
+    size_t i;
+    json_array_foreach (summaries, i, run) {
+        double seconds = number_at(run, "seconds");
+        tabular_add(table, INK_TEXT, "%s", text_at(run, "run"));
+        tabular_add(table, report_state_ink(text_at(run, "state")), "%s", text_at(run, "state"));
+        add_f1(table, json_object_get(run, "dev"));
+        add_f1(table, json_object_get(run, "test"));
+        tabular_add(table, INK_TEXT, "%s", text_at(json_object_get(run, "settings"), "model"));
+        tabular_add(table, INK_TEXT, "%s", text_at(run, "source"));
+        tabular_add(table, INK_TEXT, "%g", number_at(run, "epochs"));
+        tabular_add(table, INK_MUTED, "%s", seconds > 0 ? digits_duration(seconds).text : "");
+        add_start(table, text_at(run, "started"));
+    }
+    return table;
+}
+
+void report_runs(json_t *summaries, Figures *figures)
+{
+    if (json_array_size(summaries))
+        figures_add(figures, (Figure){FIGURE_TABLE, .table = report_runs_table(summaries)});
+    else
+        figures_say(figures, INK_MUTED, "no runs yet; start one with: train data=demo");
+}

@@ -1,0 +1,40 @@
+/* The workbench's JSON values as figures. Each report starts with a line that can stand alone. */
+#pragma once
+
+#include "sessions/figures/figure.h"
+
+void report_run(json_t *summary, Figures *figures);
+void report_runs(json_t *summaries, Figures *figures);
+void report_scores(json_t *scores, Figures *figures);
+void report_explanation(json_t *explained, Figures *figures);
+
+/* Any object, as names and values. */
+void report_facts(json_t *facts, Figures *figures);
+
+/* A string, as it is; nothing for any other value. */
+void report_message(json_t *message, Figures *figures);
+
+/* A row for each run's summary. */
+Tabular *report_runs_table(json_t *summaries);
+
+/* The ink for a name in run_state_names. */
+Ink report_state_ink(const char *state);
+
+/* Numbers as people read them. The text lasts as long as the expression that asked for it. */
+typedef struct {
+    char text[32];
+} Digits;
+
+Digits digits_count(long count);        /* 3,102 */
+Digits digits_duration(double seconds); /* 0.4 s, 12 s, 3 min 5 s */
+
+/* An object's member; "" or 0 when it is missing. */
+static inline const char *text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key)) ?: "";
+}
+
+static inline double number_at(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
