@@ -1,0 +1,197 @@
+#include "scripting/command.h"
+
+const Command *command_find(const char *name, GError **error)
+{
+    g_autoptr(GStrvBuilder) passed = g_strv_builder_new();
+    for (const Command *command = command_table; command->name; command++) {
+        if (g_str_equal(command->name, name))
+            return command;
+        g_strv_builder_add(passed, command->name);
+    }
+    g_auto(GStrv) names = g_strv_builder_end(passed);
+    const char *nearest = nearest_name(name, (const char *const *)names);
+    if (nearest)
+        (void)FAIL_USAGE(error, "no command is named %s; did you mean %s?", name, nearest);
+    else
+        (void)FAIL_USAGE(error, "no command is named %s; help lists them", name);
+    return NULL;
+}
+
+char *command_usage(const Command *command)
+{
+    GString *usage = g_string_new(command->name);
+    for (const Argument *argument = command->arguments; argument->kind; argument++)
+        g_string_append_printf(usage, argument->optional ? " [%s]" : " %s", argument->name);
+    if (command->takes == TAKES_ALL_SETTINGS)
+        g_string_append(usage, " [key=value...]");
+    return g_string_free(usage, false);
+}
+
+bool command_has_argument(const Command *command, ArgumentKind kind)
+{
+    for (const Argument *argument = command->arguments; argument->kind; argument++)
+        if (argument->kind == kind)
+            return true;
+    return false;
+}
+
+const Option *command_option(const Command *command, const char *name)
+{
+    for (const Option *option = command->options; option->name; option++)
+        if (g_str_equal(option->name, name))
+            return option;
+    return NULL;
+}
+
+bool command_takes_setting(const Command *command, const Setting *setting)
+{
+    static const char *const reading[] = {"task", "labels", "encoding", NULL};
+    if (command->takes != TAKES_READING_SETTINGS)
+        return command->takes == TAKES_ALL_SETTINGS;
+    return g_strv_contains(reading, setting->name) || g_str_has_suffix(setting->name, "_column");
+}
+
+GStrv command_keys(const Command *command)
+{
+    g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
+    for (const Option *option = command->options; option->name; option++)
+        g_strv_builder_add(keys, option->name);
+    for (const Setting *setting = setting_table; setting->name; setting++)
+        if (command_takes_setting(command, setting))
+            g_strv_builder_add(keys, setting->name);
+    return g_strv_builder_end(keys);
+}
+
+Request *request_new(const Command *command)
+{
+    Request *request = g_new(Request, 1);
+    *request = (Request){command, g_new0(char *, 1), 0, json_object()};
+    return request;
+}
+
+void request_add(Request *request, char *word)
+{
+    request->words = g_renew(char *, request->words, request->count + 2);
+    request->words[request->count++] = word;
+    request->words[request->count] = NULL;
+}
+
+void request_free(Request *request)
+{
+    g_strfreev(request->words);
+    json_decref(request->options);
+    g_free(request);
+}
+
+static bool refuse_key(const Command *command, const char *key, GError **error)
+{
+    if (command->takes == TAKES_ALL_SETTINGS)
+        return setting_find(key, error);
+    g_auto(GStrv) keys = command_keys(command);
+    const char *nearest = nearest_name(key, (const char *const *)keys);
+    if (nearest)
+        return FAIL_USAGE(error, "%s takes no %s=; did you mean %s?", command->name, key, nearest);
+    return FAIL_USAGE(error, "%s takes no %s=; see help %s", command->name, key, command->name);
+}
+
+static bool bind_option(Call *call, const Option *option, json_t *value, GError **error)
+{
+    const char *text = json_string_value(value);
+    if (option->flag && text && (g_str_equal(text, "true") || g_str_equal(text, "false")))
+        value = json_boolean(*text == 't');
+    if (option->flag ? !json_is_boolean(value) : !text)
+        return FAIL_USAGE(error, "%s must be %s", option->name,
+                          option->flag ? "true or false" : "a text");
+    json_object_set(call->options, option->name, value);
+    return true;
+}
+
+static bool bind_options(Call *call, const Request *request, GError **error)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (request->options, key, value) {
+        const Option *option = command_option(request->command, key);
+        const Setting *setting = option ? NULL : setting_find(key, NULL);
+        if (setting && command_takes_setting(request->command, setting))
+            json_object_set(call->settings, key, value);
+        else if (!(option ? bind_option(call, option, value, error)
+                          : refuse_key(request->command, key, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool refuse_usage(const Command *command, const char *what, const char *which,
+                         GError **error)
+{
+    g_autofree char *usage = command_usage(command);
+    return FAIL_USAGE(error, "%s %s; usage: %s", what, which, usage);
+}
+
+static bool check_choice(const Argument *argument, const char *word, GError **error)
+{
+    if (argument->kind != ARGUMENT_CHOICE || g_strv_contains(argument->choices, word))
+        return true;
+    g_autofree char *choices = g_strjoinv(", ", (char **)argument->choices);
+    return FAIL_USAGE(error, "%s is not one of %s", word, choices);
+}
+
+/* Fills `words` with the arguments other than the run, and names that, if the request does. */
+static bool bind_words(const Request *request, char **words, const char **run, GError **error)
+{
+    const Argument *argument = request->command->arguments;
+    char **word = request->words;
+    if (argument->kind == ARGUMENT_RUN) {
+        argument++;
+        if (request->count > (argument->kind && !argument->optional))
+            *run = *word++;
+    }
+    for (; argument->kind && *word; argument++) {
+        if (!check_choice(argument, *word, error))
+            return false;
+        if (argument->kind == ARGUMENT_TEXT) {
+            *words = g_strjoinv(" ", word);
+            return true;
+        }
+        do
+            *words++ = g_strdup(*word++);
+        while (argument->kind == ARGUMENT_REST && *word);
+    }
+    if (*word)
+        return refuse_usage(request->command, "unexpected", *word, error);
+    if (argument->kind && !argument->optional)
+        return refuse_usage(request->command, "missing", argument->name, error);
+    return true;
+}
+
+static Job *call_handler(const Request *request, Desk *desk, GError **error)
+{
+    const Command *command = request->command;
+    g_auto(GStrv) words = g_new0(char *, request->count + 1);
+    json_auto_t *options = json_object(), *settings = json_object();
+    Call call = {desk, desk->workbench, NULL, words, options, settings};
+    const char *run = NULL;
+    if (command->screen_only && !desk->has_screen) {
+        (void)FAIL_USAGE(error, "%s works only in the workbench", command->name);
+        return NULL;
+    }
+    if (!bind_options(&call, request, error) || !bind_words(request, words, &run, error))
+        return NULL;
+    if (command_has_argument(command, ARGUMENT_RUN)) {
+        if (!run && !desk->has_screen && !workbench_selected(desk->workbench))
+            (void)FAIL_USAGE(error, "%s needs a run's name first; runs lists them", command->name);
+        else
+            call.run = workbench_find(desk->workbench, run, error);
+        if (!call.run)
+            return NULL;
+    }
+    return command->handler(&call, error);
+}
+
+Job *request_run(const Request *request, Desk *desk)
+{
+    GError *error = NULL;
+    desk->revision++;
+    return call_handler(request, desk, &error) ?: job_ready(NULL, error);
+}

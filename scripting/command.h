@@ -1,0 +1,95 @@
+/* The one table of commands. The prompt, the shell, Lua, completion, help and the reference page
+ * all read it, so a new command is a row in commands.c and a handler. */
+#pragma once
+
+#include "scripting/desk.h"
+#include "sessions/figures/figure.h"
+
+typedef enum {
+    ARGUMENT_NONE,
+    ARGUMENT_RUN,    /* comes first; the selected run when it is left out */
+    ARGUMENT_FILE,   /* a path */
+    ARGUMENT_DATA,   /* a path, or a name in the catalogue */
+    ARGUMENT_CHOICE, /* one of `choices` */
+    ARGUMENT_TOPIC,  /* of help */
+    ARGUMENT_WORD,
+    ARGUMENT_TEXT, /* the rest of the line, as one sentence */
+    ARGUMENT_REST, /* the rest of the line, word by word, options and all */
+} ArgumentKind;
+
+typedef struct {
+    ArgumentKind kind;
+    const char *name;
+    bool optional;
+    const char *const *choices;
+} Argument;
+
+typedef struct {
+    const char *name;
+    bool flag; /* true or false, rather than a text */
+    const char *help;
+} Option;
+
+/* The settings that a command takes beside its own options. */
+typedef enum { TAKES_NO_SETTINGS, TAKES_READING_SETTINGS, TAKES_ALL_SETTINGS } Takes;
+
+/* What a handler is given, checked against its row. It lasts until the handler returns. */
+typedef struct {
+    Desk *desk;
+    Workbench *workbench;
+    Run *run;           /* for ARGUMENT_RUN */
+    char *const *words; /* the other arguments, then NULL */
+    json_t *options;    /* the command's own: booleans for flags, else strings */
+    json_t *settings;
+} Call;
+
+/* Returns a new reference to a job, or NULL with `error` set. It must not block. */
+typedef Job *Handler(const Call *call, GError **error);
+
+enum { MOST_ARGUMENTS = 2, MOST_OPTIONS = 3 };
+
+struct Command {
+    const char *name;
+    Argument arguments[MOST_ARGUMENTS + 1];
+    Option options[MOST_OPTIONS + 1];
+    Takes takes;
+    const char *summary, *details, *example;
+    Handler *handler;
+    void (*report)(json_t *value, Figures *figures); /* NULL shows nothing */
+    bool background;  /* the prompt goes on, and shows only the report's first line when it ends */
+    bool screen_only; /* it makes no sense in the shell */
+    bool json_lines;  /* an array is printed as JSON, an element a line, rather than reported */
+    bool with_curves; /* the shell adds the selected run's charts to the report */
+};
+
+/* The table, which ends with a NULL name. */
+extern const Command command_table[];
+
+/* The row for `name`, or NULL and a usage error that suggests the nearest name. */
+const Command *command_find(const char *name, GError **error);
+
+/* Such as "eval [RUN] FILE". */
+char *command_usage(const Command *command);
+
+bool command_has_argument(const Command *command, ArgumentKind kind);
+const Option *command_option(const Command *command, const char *name);
+bool command_takes_setting(const Command *command, const Setting *setting);
+
+/* The names that may stand before '='. */
+GStrv command_keys(const Command *command);
+
+/* A command as someone asked for it, not yet checked. */
+typedef struct {
+    const Command *command;
+    GStrv words;
+    int count;
+    json_t *options; /* options and settings together, typed or as strings */
+} Request;
+
+Request *request_new(const Command *command);
+void request_add(Request *request, char *word); /* takes the word */
+void request_free(Request *request);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)
+
+/* Checks the request and calls its handler. Whatever goes wrong is the job's error. */
+Job *request_run(const Request *request, Desk *desk);

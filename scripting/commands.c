@@ -1,0 +1,201 @@
+#include "scripting/command.h"
+
+#include "scripting/help.h"
+#include "scripting/interpreter.h"
+#include "scripting/views.h"
+#include "sessions/figures/report.h"
+
+static Job *handle_train(const Call *call, GError **error)
+{
+    return desk_add_run(call->desk, workbench_train(call->workbench, call->settings, error));
+}
+
+/* For commands whose effect is all there is to see. */
+static Job *done_if(bool succeeded)
+{
+    return succeeded ? job_ready(json_true(), NULL) : NULL;
+}
+
+static Job *handle_pause(const Call *call, GError **error)
+{
+    return done_if(workbench_pause(call->workbench, call->run, error));
+}
+
+static Job *handle_resume(const Call *call, GError **error)
+{
+    return done_if(workbench_resume(call->workbench, call->run, error));
+}
+
+static Job *handle_stop(const Call *call, GError **error)
+{
+    return done_if(workbench_stop(call->workbench, call->run, error));
+}
+
+static const char *aspect_of(const Call *call)
+{
+    return json_string_value(json_object_get(call->options, "aspect"));
+}
+
+static Job *handle_explain(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    return workbench_explain(call->workbench, call->run, call->words[0], aspect_of(call));
+}
+
+static Job *handle_pin(const Call *call, GError **error)
+{
+    return done_if(workbench_pin(call->workbench, call->words[0], aspect_of(call), error));
+}
+
+static Job *handle_unpin(const Call *call, GError **error)
+{
+    return done_if(workbench_unpin(call->workbench, call->words[0], error));
+}
+
+/* The call's file: a path, or else the `part` of a catalogue entry, or failing that its "train". */
+static char *data_path(const Call *call, const char *part, GError **error)
+{
+    const Places *places = workbench_places(call->workbench);
+    const char *name = call->words[0];
+    g_auto(GStrv) names = catalogue_names(places, "train");
+    if (g_file_test(name, G_FILE_TEST_IS_REGULAR) || !g_strv_contains((const char **)names, name))
+        return g_strdup(name);
+    char *path = NULL;
+    if (catalogue_find(places, name, part, &path, error) && !path)
+        catalogue_find(places, name, "train", &path, error);
+    return path;
+}
+
+static Job *handle_eval(const Call *call, GError **error)
+{
+    g_autofree char *path = data_path(call, "test", error);
+    return path ? workbench_evaluate(call->workbench, call->run, path, call->settings) : NULL;
+}
+
+static Job *handle_data(const Call *call, GError **error)
+{
+    g_autofree char *path = data_path(call, "train", error);
+    bool rows = json_is_true(json_object_get(call->options, "rows"));
+    return path ? workbench_survey(call->workbench, path, call->settings, rows) : NULL;
+}
+
+static Job *handle_runs(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    const GPtrArray *runs = workbench_runs(call->workbench);
+    json_t *summaries = json_array();
+    for (guint i = 0; i < runs->len; i++)
+        json_array_append(summaries, ((Run *)runs->pdata[i])->summary);
+    return job_ready(summaries, NULL);
+}
+
+static Job *handle_show(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    workbench_select(call->workbench, call->run);
+    return job_ready(json_incref(call->run->summary), NULL);
+}
+
+static Job *handle_run(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    return interpreter_run_script(call->desk, call->words);
+}
+
+static Job *handle_doctor(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    json_t *facts = workbench_doctor(call->workbench);
+    json_object_update(facts, call->desk->terminal);
+    return job_ready(facts, NULL);
+}
+
+static Job *handle_help(const Call *call, GError **error)
+{
+    json_t *help = help_on(call->words[0], error);
+    return help ? job_ready(help, NULL) : NULL;
+}
+
+static Job *handle_quit(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    call->desk->quitting = true;
+    return done_if(true);
+}
+
+// clang-format off
+#define RUN {ARGUMENT_RUN, "RUN", .optional = true}
+#define ASPECT {"aspect", .help = "A term to look for in the text, or a category such as food"}
+
+const Command command_table[] = {
+    {"train", .takes = TAKES_ALL_SETTINGS,
+     .summary = "Start a run",
+     .details = "At the prompt it trains in the background; the shell and Lua wait for its end. "
+                "The model of the best epoch on dev is saved in the workspace.",
+     .example = "train model=holo data=demo hops=2",
+     .handler = handle_train, .report = report_run, .background = true},
+    {"pause", {RUN},
+     .summary = "Hold a run between two steps",
+     .handler = handle_pause},
+    {"resume", {RUN},
+     .summary = "Let a paused run go on",
+     .handler = handle_resume},
+    {"stop", {RUN},
+     .summary = "End a run now, and keep its best model",
+     .handler = handle_stop},
+    {"explain", {RUN, {.kind = ARGUMENT_TEXT, .name = "TEXT"}}, {ASPECT},
+     .summary = "Label a sentence, and show what the model attends to",
+     .details = "Square brackets mark the terms. It uses the latest weights of a run that is still "
+                "training. At the prompt the sentence needs no quotes.",
+     .example = "explain holo-1 \"Nice [place] but the [burgers] were awful!\"",
+     .handler = handle_explain, .report = report_explanation},
+    {"pin", {{ARGUMENT_TEXT, "TEXT", .optional = true}}, {ASPECT},
+     .summary = "Keep a sentence in the attention panel",
+     .details = "With no text it pins the sentence last explained. Pins outlast a restart.",
+     .example = "pin \"The [staff] were lovely\"",
+     .handler = handle_pin},
+    {"unpin", {{ARGUMENT_TEXT, "TEXT", .optional = true}},
+     .summary = "Drop a pinned sentence, or all of them",
+     .handler = handle_unpin},
+    {"eval", {RUN, {.kind = ARGUMENT_DATA, .name = "FILE"}}, .takes = TAKES_READING_SETTINGS,
+     .summary = "Score a run on a labelled file",
+     .details = "A data set's name, such as demo, stands for its test file, or for its only one.",
+     .example = "eval holo-1 reviews.csv",
+     .handler = handle_eval, .report = report_scores},
+    {"data", {{.kind = ARGUMENT_DATA, .name = "FILE"}},
+     {{"rows", true, "Print every example as a line of JSON"}}, TAKES_READING_SETTINGS,
+     .summary = "Say what is in a file, and what was skipped",
+     .details = "A data set's name, such as demo, stands for its training file.",
+     .example = "data demo rows=true",
+     .handler = handle_data, .report = report_facts, .json_lines = true},
+    {"runs",
+     .summary = "List the workspace's runs",
+     .handler = handle_runs, .report = report_runs},
+    {"show", {RUN},
+     .summary = "Select a run, and summarise it",
+     .handler = handle_show, .report = report_run, .with_curves = true},
+    {"run", {{.kind = ARGUMENT_FILE, .name = "SCRIPT"}, {ARGUMENT_REST, "ARG...", .optional = true}},
+     .summary = "Run a Lua script",
+     .details = "At the prompt it runs in the background. The script finds its arguments in arg, "
+                "and what it returns is the command's value.",
+     .example = "run share/lua/compare.lua epochs=5",
+     .handler = handle_run, .report = report_message, .background = true},
+    {"view", {{ARGUMENT_CHOICE, "VIEW", .choices = view_choices}},
+     .summary = "Go to a view",
+     .handler = views_handle_view, .screen_only = true},
+    {"pick", {{ARGUMENT_CHOICE, "WHICH", .choices = pick_choices}},
+     .summary = "Select the run after or before this one",
+     .handler = views_handle_pick, .screen_only = true},
+    {"hop", {{ARGUMENT_WORD, "NUMBER", .optional = true}},
+     .summary = "Show the attention of that hop, or of the next",
+     .handler = views_handle_hop, .screen_only = true},
+    {"scroll", {{ARGUMENT_CHOICE, "WAY", .choices = scroll_choices}},
+     .summary = "Scroll by a page",
+     .handler = views_handle_scroll, .screen_only = true},
+    {"doctor",
+     .summary = "Describe the CPU, BLAS, terminal and paths",
+     .handler = handle_doctor, .report = report_facts},
+    {"help", {{ARGUMENT_TOPIC, "TOPIC", .optional = true}},
+     .summary = "Explain a command, a setting, or settings, keys or lua",
+     .example = "help dropout",
+     .handler = handle_help, .report = help_report},
+    {"quit",
+     .summary = "Stop and save every run, and leave",
+     .handler = handle_quit},
+    {0},
+};
+// clang-format on

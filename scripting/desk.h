@@ -1,0 +1,51 @@
+/* What commands act on: a workbench, the state of the views, and the jobs in flight. A front end
+ * opens one desk, on the main thread. */
+#pragma once
+
+#include "sessions/workbench.h"
+
+typedef struct Command Command;
+
+typedef enum { VIEW_TRAIN, VIEW_ATTENTION, VIEW_RUNS, VIEW_LOG, VIEW_HELP, VIEW_COUNT } View;
+
+/* Tells the front end of a command that a script gave, before the script can learn its value.
+ * Unless it is `awaited`, nobody else will report how it ends. */
+typedef void JobWatcher(const Command *command, Job *job, bool awaited, void *data);
+
+typedef struct {
+    Workbench *workbench;
+    GPtrArray *scripts; /* of Job: the Lua that is running */
+    GPtrArray *runs;    /* of Run: those started here */
+
+    /* Set by the front end. */
+    bool has_screen;
+    json_t *terminal; /* facts for `doctor`; the desk frees it */
+    JobWatcher *watcher;
+    void *watcher_data;
+
+    /* Set by commands. */
+    uint64_t revision; /* goes up with every command */
+    View view;
+    int hop;         /* the one shown, from 1; 0 for the last */
+    int pages;       /* scrolled down, or up if negative, since the front end last cleared this */
+    bool quitting;   /* the front end should close the desk */
+    int exit_status; /* as a script gave it to os.exit */
+} Desk;
+
+Desk *desk_open(const char *workspace, GError **error);
+
+/* Keeps the job in `scripts` until it is done. */
+void desk_add_script(Desk *desk, Job *job);
+
+/* Returns a new reference to the job of a run just started; NULL for NULL. */
+Job *desk_add_run(Desk *desk, Run *run);
+
+/* The newest run that this process is training, or NULL. */
+Run *desk_live_run(const Desk *desk);
+
+/* Cancels every script and stops every run. */
+void desk_stop(Desk *desk);
+
+/* Stops everything and waits for it, then frees the desk. Runs are always saved. False if a script
+ * is stuck where it cannot be interrupted: nothing is freed then, and the process should end. */
+bool desk_close(Desk *desk);

@@ -1,0 +1,90 @@
+#include "scripting/views.h"
+
+const char *const view_choices[] = {"train", "attention", "runs",     "log",
+                                    "help",  "next",      "previous", NULL};
+const char *const pick_choices[] = {"next", "previous", NULL};
+const char *const scroll_choices[] = {"down", "up", NULL};
+
+const Binding binding_table[] = {
+    {"Tab", NULL, "Complete a command, setting, value, run or path", "complete"},
+    {"F1", "view help", "Open or close the help", "help"},
+    {"F2", "view next", "Next view", "next view"},
+    {"Shift-Tab", "view previous", "Previous view", NULL},
+    {"Alt-1", "view train", "Curves, confusion and attention", NULL},
+    {"Alt-2", "view attention", "Attention at every hop", NULL},
+    {"Alt-3", "view runs", "The list of runs", NULL},
+    {"Alt-4", "view log", "The whole log", NULL},
+    {"Esc", "view train", "Back to the first view", NULL},
+    {"F3", "hop", "Next hop in the attention panel", "hop"},
+    {"F4", "pin", "Pin the sentence last explained", NULL},
+    {"F5", "pause", "Pause the selected run", NULL},
+    {"F6", "resume", "Resume it", NULL},
+    {"F7", "pick previous", "Select the previous run", NULL},
+    {"F8", "pick next", "Select the next run", NULL},
+    {"PgUp", "scroll up", "Scroll up", NULL},
+    {"PgDn", "scroll down", "Scroll down", NULL},
+    {"Ctrl-R", NULL, "Search the history; readline's other keys work too", NULL},
+    {"Ctrl-L", NULL, "Repaint the screen", NULL},
+    {"Ctrl-Z", NULL, "Suspend to the shell", NULL},
+    {"Ctrl-C", NULL, "Clear the line, or else stop a command, a script or the run", "stop"},
+    {"Ctrl-D", NULL, "Quit, on an empty line", "quit"},
+    {0},
+};
+
+const char *views_key_line(const char *key)
+{
+    const Binding *binding = binding_table;
+    while (binding->key && !g_str_equal(binding->key, key))
+        binding++;
+    return binding->line;
+}
+
+Job *views_handle_view(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    View now = call->desk->view, next = 0;
+    while (!g_str_equal(view_choices[next], call->words[0]))
+        next++;
+    if (next >= VIEW_COUNT) /* the round of views leaves out the help */
+        next = (now + (next == VIEW_COUNT ? 1 : VIEW_HELP - 1)) % VIEW_HELP;
+    call->desk->view = next == VIEW_HELP && now == VIEW_HELP ? VIEW_TRAIN : next;
+    return job_ready(json_string(view_choices[call->desk->view]), NULL);
+}
+
+Job *views_handle_pick(const Call *call, GError **error)
+{
+    Run *run = workbench_find(call->workbench, NULL, error);
+    if (!run)
+        return NULL;
+    const GPtrArray *runs = workbench_runs(call->workbench);
+    guint index = 0, step = g_str_equal(call->words[0], "next") ? 1 : runs->len - 1;
+    g_ptr_array_find((GPtrArray *)runs, run, &index);
+    run = runs->pdata[(index + step) % runs->len];
+    workbench_select(call->workbench, run);
+    return job_ready(json_string(run->name), NULL);
+}
+
+int views_hop(const Desk *desk, int count)
+{
+    return desk->hop && desk->hop <= count ? desk->hop - 1 : count - 1;
+}
+
+Job *views_handle_hop(const Call *call, GError **error)
+{
+    Run *run = workbench_find(call->workbench, NULL, error);
+    if (!run)
+        return NULL;
+    int count = MAX(run->settings->hops, 1);
+    guint64 hop = (views_hop(call->desk, count) + 1) % count + 1;
+    if (call->words[0] && !g_ascii_string_to_unsigned(call->words[0], 10, 1, count, &hop, NULL)) {
+        (void)FAIL_USAGE(error, "%s has hops 1 to %d", run->name, count);
+        return NULL;
+    }
+    call->desk->hop = hop;
+    return job_ready(json_integer(hop), NULL);
+}
+
+Job *views_handle_scroll(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    call->desk->pages += g_str_equal(call->words[0], "down") ? 1 : -1;
+    return job_ready(json_true(), NULL);
+}
