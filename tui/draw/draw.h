@@ -1,0 +1,30 @@
+/* Figures on a canvas. Those that return a number flow: they use the canvas's width and as many
+ * rows as they need, and return how many that was. The others fill the canvas. */
+#pragma once
+
+#include "sessions/figures/figure.h"
+#include "tui/draw/canvas.h"
+
+int draw_figure(Canvas canvas, const Figure *figure);
+int draw_figures(Canvas canvas, const Figures *figures);
+
+void draw_chart(Canvas canvas, const Chart *chart);
+
+/* On the first row, ending before `end`; left out if it would reach back past `start`. */
+void draw_legend(Canvas canvas, int start, int end, const Chart *chart);
+
+/* Cells grow to use the room there is. */
+void draw_matrix(Canvas canvas, const Matrix *matrix);
+int draw_matrix_least_width(const Matrix *matrix);
+
+enum { EVERY_HOP = -2 };
+
+/* One hop, counted from 0; or EVERY_HOP, with the other labels' probabilities too. */
+int draw_heat(Canvas canvas, const Heat *heat, int hop);
+
+/* Rows that do not wrap lie at their own index, below the headings. */
+int draw_table(Canvas canvas, const Tabular *table);
+
+/* How far a run or a job is, on one row. */
+void draw_run_progress(Canvas canvas, const Run *run);
+void draw_job_progress(Canvas canvas, const char *name, const Job *job);

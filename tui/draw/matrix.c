@@ -1,0 +1,64 @@
+#include "tui/draw/draw.h"
+
+enum { NAME_LEAST = 4, NAME_MOST = 14, F1_WIDTH = 6, CELL_MOST = 12 };
+
+static int name_width(const Matrix *matrix)
+{
+    int width = NAME_LEAST;
+    for (int i = 0; i < matrix->size; i++)
+        width = MAX(width, text_width(matrix->labels[i]));
+    return MIN(width, NAME_MOST) + 1;
+}
+
+static int count_width(const Matrix *matrix)
+{
+    long most = 100;
+    for (int i = 0; i < matrix->size * matrix->size; i++)
+        most = MAX(most, matrix->counts[i]);
+    return snprintf(NULL, 0, "%ld", most);
+}
+
+int draw_matrix_least_width(const Matrix *matrix)
+{
+    return name_width(matrix) + matrix->size * (count_width(matrix) + 2) + F1_WIDTH;
+}
+
+/* Three letters say "negative" better than "nega…" does. */
+static void draw_heading(Canvas cell, const char *label)
+{
+    bool fits = text_width(label) < cell.width;
+    g_autofree char *text = g_strndup(label, fits ? strlen(label) : (size_t)text_prefix(label, 3));
+    canvas_text(cell, (cell.width - text_width(text) + 1) / 2, 0, INK_MUTED, text);
+}
+
+static void draw_cell(Canvas cell, const Matrix *matrix, int row, int column, int digits)
+{
+    Pen pen = matrix_ink(matrix, row, column);
+    for (int y = 0; y < cell.height; y++)
+        canvas_fill(cell, 0, y, cell.width, pen, ' ');
+    canvas_right(cell, (cell.width + digits) / 2, (cell.height - 1) / 2,
+                 row == column ? pen | BOLD : pen ?: INK_MUTED, "%ld",
+                 matrix->counts[row * matrix->size + column]);
+}
+
+void draw_matrix(Canvas canvas, const Matrix *matrix)
+{
+    int size = MAX(matrix->size, 1), names = name_width(matrix), digits = count_width(matrix);
+    int width = CLAMP((canvas.width - names - F1_WIDTH) / size, digits + 1, MAX(CELL_MOST, digits));
+    int height = CLAMP((canvas.height - 1) / size, 1, MAX(width / 2, 1));
+    int end = names + size * width + F1_WIDTH;
+    canvas = canvas_from(canvas, MAX(0, (canvas.width - end) / 2),
+                         MAX(0, (canvas.height - 1 - size * height) / 2));
+    canvas_text(canvas, 0, 0, INK_MUTED,
+                names > 9 || (names == 9 && width > 4) ? "gold╲pred" : "gold");
+    canvas_right(canvas, end, 0, INK_MUTED, "F1");
+    for (int row = 0; row < matrix->size; row++) {
+        int top = 1 + row * height, middle = top + (height - 1) / 2;
+        draw_heading(canvas_part(canvas, names + row * width, 0, width, 1), matrix->labels[row]);
+        canvas_fit(canvas, 0, middle, names - 1, INK_TEXT, matrix->labels[row]);
+        for (int column = 0; column < matrix->size; column++)
+            draw_cell(canvas_part(canvas, names + column * width, top, width, height), matrix, row,
+                      column, digits);
+        canvas_right(canvas, end, middle, INK_TEXT, "%.1f", matrix->f1[row]);
+    }
+}

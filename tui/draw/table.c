@@ -1,0 +1,39 @@
+#include "tui/draw/draw.h"
+
+enum { GAP = 2 };
+
+static int column_width(const Tabular *table, int column)
+{
+    int width = 0;
+    for (int row = 0; row < tabular_rows(table); row++)
+        width = MAX(width, text_width(tabular_cell(table, row, column)->text));
+    return width;
+}
+
+static int draw_row(Canvas canvas, const Tabular *table, int row, const int *widths)
+{
+    for (int column = 0, x = 0; column < table->columns; x += widths[column++] + GAP) {
+        const TabularCell *cell = tabular_cell(table, row, column);
+        Pen pen = row ? cell->ink : cell->ink | BOLD;
+        if (table->prose && column == table->columns - 1)
+            return canvas_paragraph(canvas_from(canvas, x, 0), pen, cell->text);
+        if (x + widths[column] > canvas.width)
+            break;
+        if (table->numeric[column])
+            canvas_right(canvas, x + widths[column], 0, pen, "%s", cell->text);
+        else
+            canvas_fit(canvas, x, 0, widths[column], pen, cell->text);
+    }
+    return 1;
+}
+
+int draw_table(Canvas canvas, const Tabular *table)
+{
+    g_autofree int *widths = g_new(int, table->columns);
+    for (int column = 0; column < table->columns; column++)
+        widths[column] = MIN(column_width(table, column), canvas.width * 2 / 5);
+    int y = 0;
+    for (int row = !table->headed; row < tabular_rows(table); row++)
+        y += draw_row(canvas_from(canvas, 0, y), table, row, widths);
+    return y;
+}

@@ -1,0 +1,120 @@
+#include "tui/input.h"
+
+#include <stdio.h>
+
+#define PASTE_START "\033[200~"
+#define PASTE_END "\033[201~"
+#define BACKGROUND "\033]11;"
+
+/* As xterm, rxvt and the Linux console send them. */
+static const struct {
+    const char *name, *sequences[3];
+} keys[] = {
+    {"F1", {"\033OP", "\033[11~", "\033[[A"}},
+    {"F2", {"\033OQ", "\033[12~", "\033[[B"}},
+    {"F3", {"\033OR", "\033[13~", "\033[[C"}},
+    {"F4", {"\033OS", "\033[14~", "\033[[D"}},
+    {"F5", {"\033[15~", "\033[[E"}},
+    {"F6", {"\033[17~"}},
+    {"F7", {"\033[18~"}},
+    {"F8", {"\033[19~"}},
+    {"PgUp", {"\033[5~"}},
+    {"PgDn", {"\033[6~"}},
+    {"Shift-Tab", {"\033[Z"}},
+    {"Alt-1", {"\0331"}},
+    {"Alt-2", {"\0332"}},
+    {"Alt-3", {"\0333"}},
+    {"Alt-4", {"\0334"}},
+    {"Esc", {"\033"}},
+    {"Ctrl-C", {"\003"}},
+    {"Ctrl-L", {"\014"}},
+    {"Ctrl-Z", {"\032"}},
+};
+
+static const char *key_name(const char *bytes)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        for (size_t j = 0; j < G_N_ELEMENTS(keys[i].sequences); j++)
+            if (!g_strcmp0(keys[i].sequences[j], bytes))
+                return keys[i].name;
+    return NULL;
+}
+
+/* These give the length of what starts `pending`, or 0 if it has not all come. */
+
+static size_t through(const GString *pending, const char *end)
+{
+    const char *found = memmem(pending->str, pending->len, end, strlen(end));
+    return found ? found - pending->str + strlen(end) : 0;
+}
+
+static size_t character_length(const char *bytes, size_t count)
+{
+    if ((unsigned char)*bytes < 0x80)
+        return 1;
+    gunichar character = g_utf8_get_char_validated(bytes, count);
+    if (character == (gunichar)-2)
+        return 0;
+    return character == (gunichar)-1 ? 1 : g_utf8_next_char(bytes) - bytes;
+}
+
+static size_t escape_length(const GString *pending)
+{
+    const char *bytes = pending->str;
+    if (g_str_has_prefix(bytes, PASTE_START))
+        return through(pending, PASTE_END);
+    if (bytes[1] == ']') {
+        size_t bell = through(pending, "\a"), terminator = through(pending, "\033\\");
+        return bell && (!terminator || bell < terminator) ? bell : terminator;
+    }
+    if (bytes[1] == '\033')
+        return 1;
+    size_t last = bytes[1] == 'O' || bytes[1] == '[' ? 2 : 1;
+    if (bytes[1] == '[')
+        last += bytes[2] == '[' ? 1 : strspn(bytes + 2, "0123456789:;<=>?");
+    if (last >= pending->len)
+        return 0;
+    size_t length = character_length(bytes + last, pending->len - last);
+    return length ? last + length : 0;
+}
+
+static void classify(Event *event)
+{
+    GString *bytes = event->bytes;
+    unsigned red, green, blue;
+    if (g_str_has_prefix(bytes->str, PASTE_START)) {
+        event->kind = EVENT_PASTE;
+        g_string_erase(bytes, 0, strlen(PASTE_START));
+        if (through(bytes, PASTE_END))
+            g_string_truncate(bytes, bytes->len - strlen(PASTE_END));
+    } else if (sscanf(bytes->str, BACKGROUND "rgb:%1x%*[^/]/%1x%*[^/]/%1x", &red, &green, &blue) ==
+               3) {
+        event->kind = EVENT_BACKGROUND;
+        event->light = 3 * red + 6 * green + blue >= 80;
+    } else {
+        event->name = key_name(bytes->str);
+    }
+}
+
+bool input_take(GString *pending, bool overdue, Event *event)
+{
+    if (!pending->len)
+        return false;
+    size_t length = *pending->str == '\033' ? escape_length(pending)
+                                            : character_length(pending->str, pending->len);
+    if (!length && !overdue)
+        return false;
+    length = length ?: pending->len;
+    *event = (Event){EVENT_KEY, .bytes = g_string_append_len(g_string_truncate(event->bytes, 0),
+                                                             pending->str, length)};
+    g_string_erase(pending, 0, length);
+    classify(event);
+    return true;
+}
+
+int input_patience(const GString *pending)
+{
+    return g_str_has_prefix(pending->str, PASTE_START) || g_str_has_prefix(pending->str, BACKGROUND)
+               ? 2000
+               : 50;
+}

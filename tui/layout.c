@@ -1,0 +1,89 @@
+#include "tui/layout.h"
+
+enum { FRAME = 2, CHARTS_LEAST = 8, CHART_LEAST_WIDTH = 22, LOG_LEAST = 3 };
+
+/* Takes rows off the bottom of `canvas`. */
+static Canvas cut_bottom(Canvas *canvas, int rows)
+{
+    rows = CLAMP(rows, 0, canvas->height);
+    Canvas part = canvas_part(*canvas, 0, canvas->height - rows, canvas->width, rows);
+    *canvas = canvas_part(*canvas, 0, 0, canvas->width, canvas->height - rows);
+    return part;
+}
+
+static Canvas indent(Canvas canvas)
+{
+    return canvas_part(canvas, 1, 0, canvas.width - 2, canvas.height);
+}
+
+/* Short of room, the loss goes first and then the matrix. */
+static void draw_figures_row(Canvas canvas, const Scene *scene)
+{
+    int matrix = MAX(panel_confusion_least_width(scene), canvas.width * 3 / 10);
+    matrix = MIN(matrix, canvas.width / 2);
+    if (matrix < 30)
+        matrix = 0;
+    int charts = canvas.width - matrix, loss = charts >= 2 * CHART_LEAST_WIDTH ? charts / 2 : 0;
+    panel_loss(canvas_part(canvas, 0, 0, loss, canvas.height), scene);
+    panel_score(canvas_part(canvas, loss, 0, charts - loss, canvas.height), scene);
+    panel_confusion(canvas_part(canvas, charts, 0, matrix, canvas.height), scene);
+}
+
+static void draw_train(Canvas canvas, Scene *scene)
+{
+    int wanted = MAX(panel_attention_rows(canvas, scene), 2) + FRAME;
+    int rows = MIN(wanted, MAX(canvas.height - CHARTS_LEAST, 2 + FRAME));
+    if (canvas.height - rows < CHARTS_LEAST)
+        rows = canvas.height;
+    panel_attention(cut_bottom(&canvas, rows), scene);
+    draw_figures_row(canvas, scene);
+}
+
+static void draw_runs(Canvas canvas, Scene *scene)
+{
+    int wanted = workbench_runs(scene->desk->workbench)->len + 1 + FRAME;
+    int spare = MAX(canvas.height - wanted, canvas.height / 2);
+    if (spare >= CHARTS_LEAST)
+        draw_figures_row(cut_bottom(&canvas, MIN(spare, canvas.height * 2 / 3)), scene);
+    panel_runs(canvas, scene);
+}
+
+/* Under a view lie its run's progress and the end of the log, which grows to hold a long answer. */
+static void draw_body(Canvas canvas, Scene *scene)
+{
+    View view = scene->desk->view;
+    int usual = MAX(LOG_LEAST, canvas.height / 5);
+    int rows = MAX(usual, log_wanted_rows(scene->log, indent(canvas)));
+    bool crowded = rows > usual && (rows > canvas.height - 1 - 2 * FRAME || rows == G_MAXINT);
+    if (view == VIEW_HELP) {
+        panel_help(canvas, scene);
+    } else if (view == VIEW_LOG || crowded || (view == VIEW_TRAIN && scene->desk->pages < 0)) {
+        panel_status(indent(cut_bottom(&canvas, 1)), scene);
+        panel_log(canvas, scene);
+    } else {
+        log_draw(scene->log, indent(cut_bottom(&canvas, rows)), 0);
+        panel_status(indent(cut_bottom(&canvas, 1)), scene);
+        (view == VIEW_TRAIN  ? draw_train
+         : view == VIEW_RUNS ? draw_runs
+                             : panel_hops)(canvas, scene);
+    }
+}
+
+void layout_draw(Canvas canvas, Scene *scene, int *cursor_x, int *cursor_y)
+{
+    Desk *desk = scene->desk;
+    if (desk->view != scene->scrolled_view)
+        scene->scroll = 0;
+    scene->scrolled_view = desk->view;
+    scene->run = workbench_selected(desk->workbench);
+    scene->prompt = prompt_state();
+
+    panel_hints(indent(cut_bottom(&canvas, canvas.height > 4)), scene);
+    int rows = MIN(panel_prompt_rows(canvas, scene), MAX(canvas.height / 3, 1));
+    panel_prompt(cut_bottom(&canvas, rows), scene, cursor_x, cursor_y);
+    panel_header(canvas_part(canvas, 0, 0, canvas.width, 1), scene);
+    canvas = canvas_part(canvas, 0, 1, canvas.width, canvas.height - 1);
+    draw_body(canvas, scene);
+    panel_choices(canvas, scene);
+    desk->pages = 0;
+}

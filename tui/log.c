@@ -1,0 +1,140 @@
+#include "tui/log.h"
+
+enum { MOST_ENTRIES = 5000 };
+
+typedef struct {
+    Figures *figures;
+    guint index;
+    const char *prompt; /* of an echo */
+    int width, rows;    /* as last measured */
+} Entry;
+
+/* Entries are numbered from the start of the session, dropped ones included. */
+struct Log {
+    GQueue entries;
+    uint64_t added, seen; /* how many there have been, and had been at the last drawing */
+    uint64_t echo, held;  /* the last echo, and the end of what is held with it */
+    uint64_t revision;
+    bool reveal; /* the next drawing scrolls to the echo */
+    int below;   /* rows scrolled back */
+};
+
+Log *log_new(void)
+{
+    return g_new0(Log, 1);
+}
+
+static void entry_free(void *entry)
+{
+    g_array_unref(((Entry *)entry)->figures);
+    g_free(entry);
+}
+
+void log_free(Log *log)
+{
+    g_queue_clear_full(&log->entries, entry_free);
+    g_free(log);
+}
+
+void log_add(Log *log, Figures *figures, guint count)
+{
+    for (guint i = 0; i < MIN(count, figures->len); i++, log->added++) {
+        Entry entry = {.figures = g_array_ref(figures), .index = i};
+        g_queue_push_tail(&log->entries, g_memdup2(&entry, sizeof entry));
+        if (log->entries.length > MOST_ENTRIES)
+            entry_free(g_queue_pop_head(&log->entries));
+    }
+    log->revision++;
+}
+
+void log_say(Log *log, Ink ink, const char *text)
+{
+    g_autoptr(Figures) figures = figures_new();
+    figures_say(figures, ink, "%s", text);
+    log_add(log, figures, 1);
+}
+
+void log_echo(Log *log, const char *prompt, const char *line)
+{
+    log_release(log);
+    log->echo = log->added;
+    log_say(log, INK_TEXT, line);
+    ((Entry *)g_queue_peek_tail(&log->entries))->prompt = prompt;
+}
+
+void log_hold(Log *log)
+{
+    log->held = log->added;
+    log->reveal = true;
+    log->revision++;
+}
+
+void log_release(Log *log)
+{
+    log->held = log->below = log->reveal = 0;
+    log->revision++;
+}
+
+uint64_t log_revision(const Log *log)
+{
+    return log->revision;
+}
+
+static int draw_entry(Canvas canvas, const Entry *entry)
+{
+    const Figure *figure = figures_at(entry->figures, entry->index);
+    if (!entry->prompt)
+        return draw_figure(canvas, figure);
+    int x = canvas_text(canvas, 0, 0, INK_ACCENT | BOLD, entry->prompt);
+    return canvas_paragraph(canvas_from(canvas, x, 0), BOLD, figure->text);
+}
+
+static int entry_rows(Entry *entry, Canvas canvas)
+{
+    if (entry->width != canvas.width) {
+        entry->width = canvas.width;
+        entry->rows = draw_entry(canvas_hidden(canvas), entry);
+    }
+    return entry->rows;
+}
+
+/* The rows of entries `from` to `to`; it stops counting at `enough`. */
+static int rows_between(Log *log, Canvas canvas, uint64_t from, uint64_t to, int enough)
+{
+    int rows = 0;
+    uint64_t number = log->added;
+    for (GList *link = log->entries.tail; link && number > from && rows < enough; link = link->prev)
+        if (number-- <= to)
+            rows += entry_rows(link->data, canvas);
+    return rows;
+}
+
+int log_wanted_rows(Log *log, Canvas canvas)
+{
+    return log->below ? G_MAXINT : rows_between(log, canvas, log->echo, log->held, canvas.height);
+}
+
+static void scroll(Log *log, Canvas canvas, int pages)
+{
+    if (log->reveal)
+        log->below = rows_between(log, canvas, log->echo, log->added, G_MAXINT) - canvas.height;
+    else if (log->below) /* what is being read stays put as more arrives */
+        log->below += rows_between(log, canvas, log->seen, log->added, G_MAXINT);
+    log->below = MAX(log->below - pages * MAX(canvas.height - 1, 1), 0);
+    log->reveal = false;
+    log->seen = log->added;
+}
+
+int log_draw(Log *log, Canvas canvas, int pages)
+{
+    scroll(log, canvas, pages);
+    int rows = rows_between(log, canvas, 0, log->added, log->below + canvas.height);
+    log->below = CLAMP(rows - canvas.height, 0, log->below);
+    int y = MIN(rows, canvas.height) + log->below;
+    for (GList *link = log->entries.tail; link && y > 0; link = link->prev) {
+        y -= entry_rows(link->data, canvas);
+        if (y < canvas.height)
+            draw_entry(canvas_from(canvas, 0, y), link->data);
+    }
+    return log->below;
+}

@@ -1,0 +1,64 @@
+/* dymem: with no command the workbench, and otherwise that command. */
+#include "scripting/help.h"
+#include "scripting/line.h"
+#include "tui/printer.h"
+#include "tui/screen.h"
+#include "tui/shell.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <unistd.h>
+
+/* Only the character set follows the locale: numbers are read and written one way everywhere. */
+static void choose_character_set(void)
+{
+    /* Containers and SSH sessions often name a locale that is not installed. */
+    if (!setlocale(LC_CTYPE, ""))
+        setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+/* Help needs no workspace, so it works where none can be made. */
+static int print_help(const Invocation *invocation)
+{
+    g_autoptr(GError) error = NULL;
+    json_auto_t *help = help_on(invocation->request->words[0], &error);
+    if (!help)
+        return shell_fail(error);
+    shell_print(invocation->request->command, help, NULL, invocation->json);
+    return 0;
+}
+
+static int run(char *const *arguments)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(Invocation) invocation = {0};
+    if (!invocation_parse(&invocation, arguments, &error))
+        return shell_fail(error);
+    const Request *request = invocation.request;
+    if (invocation.version) {
+        puts("dymem " DYMEM_VERSION);
+        return 0;
+    }
+    if (request && g_str_equal(request->command->name, "help"))
+        return print_help(&invocation);
+    if (!request && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))) {
+        print_note("dymem: ", "the workbench needs a terminal; dymem help lists the commands");
+        return 2;
+    }
+    Desk *desk = desk_open(invocation.workspace, &error);
+    if (!desk)
+        return shell_fail(error);
+    return request ? shell_run(desk, request, invocation.json) : screen_run(desk);
+}
+
+int main(int count, char **arguments)
+{
+    choose_character_set();
+    int status = run(arguments + (count > 0));
+    errno = 0;
+    if (!fflush(stdout) && !ferror(stdout))
+        return status;
+    if (errno != EPIPE)
+        print_note("dymem: cannot write the output: ", g_strerror(errno ?: EIO));
+    return status ?: 1;
+}

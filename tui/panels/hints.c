@@ -1,0 +1,44 @@
+/* The bottom row: what the command being typed takes, or else the chief keys. */
+#include "tui/panels/panels.h"
+
+#include "scripting/line.h"
+#include "scripting/views.h"
+
+static void draw_keys(Canvas canvas, const Desk *desk)
+{
+    int x = 0;
+    for (const Binding *binding = binding_table; binding->key; binding++) {
+        if (!binding->hint ||
+            x + text_width(binding->key) + text_width(binding->hint) >= canvas.width)
+            continue;
+        x = canvas_text(canvas, x, 0, INK_ACCENT, binding->key);
+        x = canvas_print(canvas, x, 0, INK_MUTED, " %s", binding->hint) + 3;
+    }
+    int scripts = desk->scripts->len;
+    if (scripts && x + 10 <= canvas.width)
+        canvas_right(canvas, canvas.width, 0, INK_WARNING, "%d in Lua", scripts);
+}
+
+/* The setting whose value is being typed, if any. */
+static const Setting *setting_at_end(const Command *command, const char *line)
+{
+    const char *space = strrchr(line, ' '), *equals = space ? strchr(space, '=') : NULL;
+    g_autofree char *key = equals ? g_strndup(space + 1, equals - space - 1) : NULL;
+    const Setting *setting = key ? setting_find(key, NULL) : NULL;
+    return setting && command_takes_setting(command, setting) ? setting : NULL;
+}
+
+void panel_hints(Canvas canvas, const Scene *scene)
+{
+    const Command *command = line_command(scene->prompt.line);
+    if (!command) {
+        draw_keys(canvas, scene->desk);
+        return;
+    }
+    const Setting *setting = setting_at_end(command, scene->prompt.line);
+    g_autofree char *usage =
+        setting ? g_strconcat(setting->name, "=", setting->initial, NULL) : command_usage(command);
+    int x = canvas_text(canvas, 0, 0, INK_ACCENT, usage) + 3;
+    canvas_fit(canvas, x, 0, canvas.width - x, INK_MUTED,
+               setting ? setting->help : command->summary);
+}

@@ -1,0 +1,238 @@
+/* One loop reads keys, signals and scripts' output, and draws a frame when something has changed:
+ * at once for a key, and otherwise no more often than the eye needs. With nothing to do it sleeps
+ * with no timer. */
+#include "tui/screen.h"
+
+#include "scripting/views.h"
+#include "tui/input.h"
+#include "tui/layout.h"
+#include "tui/shell.h"
+#include "tui/signals.h"
+#include "tui/terminal.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { FRAME_MS = 50, PROGRESS_MS = 100 };
+
+typedef struct {
+    Desk *desk;
+    Terminal *terminal;
+    Capture *capture;
+    Scene scene;
+    int signals;
+    GString *typed; /* bytes that do not yet make an event */
+    gint64 typed_at, drawn_at;
+    uint64_t drawn; /* the revision on screen */
+    bool urgent;    /* the user has done something since */
+} Screen;
+
+static gint64 now_ms(void)
+{
+    return g_get_monotonic_time() / 1000;
+}
+
+static uint64_t revision(const Screen *screen)
+{
+    return workbench_revision(screen->desk->workbench) + log_revision(screen->scene.log) +
+           screen->desk->revision;
+}
+
+static void draw(Screen *screen)
+{
+    Grid *grid = terminal_grid(screen->terminal);
+    int x, y;
+    layout_draw(canvas_of(grid), &screen->scene, &x, &y);
+    terminal_show(screen->terminal, grid, x, y);
+    screen->drawn = revision(screen);
+    screen->drawn_at = now_ms();
+    screen->urgent = false;
+}
+
+/* When the next frame is due; G_MAXINT64 if none is. Jobs' progress has to be looked at. */
+static gint64 next_frame(const Screen *screen)
+{
+    const Run *run = workbench_selected(screen->desk->workbench);
+    if (screen->urgent)
+        return 0;
+    if (revision(screen) != screen->drawn)
+        return screen->drawn_at + FRAME_MS;
+    if (console_is_busy(screen->scene.console) || (run && run->state == RUN_PREPARING))
+        return screen->drawn_at + PROGRESS_MS;
+    return G_MAXINT64;
+}
+
+static void note_terminal(Screen *screen)
+{
+    json_decref(screen->desk->terminal);
+    screen->desk->terminal =
+        look_facts(terminal_look(screen->terminal), terminal_input(screen->terminal));
+}
+
+static void enter_line(const char *line, void *data)
+{
+    Screen *screen = data;
+    if (line)
+        console_enter(screen->scene.console, line);
+    else
+        screen->desk->quitting = true;
+}
+
+/* False if the key is readline's. */
+static bool press(Screen *screen, const char *key)
+{
+    Console *console = screen->scene.console;
+    if (g_str_equal(key, "Ctrl-Z")) {
+        terminal_suspend(screen->terminal);
+    } else if (g_str_equal(key, "Ctrl-L")) {
+        terminal_repaint(screen->terminal);
+    } else if (g_str_equal(key, "Ctrl-C")) {
+        if (!prompt_cancel() && !console_interrupt(console))
+            log_say(screen->scene.log, INK_MUTED, "nothing is running; Ctrl-D quits");
+    } else if (g_str_equal(key, "Esc") && prompt_wants_escape()) {
+        return false;
+    } else {
+        const char *line = views_key_line(key);
+        if (!line)
+            return false;
+        if (!g_str_has_prefix(line, "scroll"))
+            log_release(screen->scene.log);
+        console_press(console, line);
+    }
+    return true;
+}
+
+static void handle_input(Screen *screen, bool overdue)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    Event event = {.bytes = bytes};
+    while (!screen->desk->quitting && input_take(screen->typed, overdue, &event)) {
+        if (event.kind == EVENT_BACKGROUND) {
+            terminal_set_light(screen->terminal, event.light);
+            note_terminal(screen);
+        } else if (event.kind == EVENT_PASTE) {
+            prompt_paste(bytes->str);
+        } else if (!event.name || !press(screen, event.name)) {
+            prompt_type(bytes->str, bytes->len);
+        }
+        screen->urgent = true;
+    }
+}
+
+static void read_input(Screen *screen)
+{
+    char bytes[4096];
+    ssize_t count = read(terminal_input(screen->terminal), bytes, sizeof bytes);
+    if (count <= 0) {
+        screen->desk->quitting |= !count || (errno != EINTR && errno != EAGAIN);
+        return;
+    }
+    g_string_append_len(screen->typed, bytes, count);
+    screen->typed_at = now_ms();
+    handle_input(screen, false);
+}
+
+static void handle_signals(Screen *screen)
+{
+    for (int number; (number = signals_take()); screen->urgent = true) {
+        if (number == SIGTSTP)
+            terminal_suspend(screen->terminal);
+        else if (number == SIGWINCH || number == SIGCONT)
+            terminal_repaint(screen->terminal);
+        else if (number != SIGPIPE)
+            screen->desk->quitting = true;
+        note_terminal(screen);
+    }
+}
+
+static void turn(Screen *screen)
+{
+    enum { KEYS, SIGNALS, OUTPUT };
+    struct pollfd watched[] = {[KEYS] = {terminal_input(screen->terminal), POLLIN, 0},
+                               [SIGNALS] = {screen->signals, POLLIN, 0},
+                               [OUTPUT] = {capture_descriptor(screen->capture), POLLIN, 0}};
+    gint64 overdue =
+        screen->typed->len ? screen->typed_at + input_patience(screen->typed) : G_MAXINT64;
+    gint64 wake = MIN(next_frame(screen), overdue);
+    loop_turn(workbench_loop(screen->desk->workbench), watched, G_N_ELEMENTS(watched),
+              wake == G_MAXINT64 ? -1 : MAX(wake - now_ms(), 0));
+    if (watched[SIGNALS].revents)
+        handle_signals(screen);
+    if (watched[OUTPUT].revents)
+        capture_drain(screen->capture, false);
+    if (watched[KEYS].revents)
+        read_input(screen);
+    else if (now_ms() >= overdue)
+        handle_input(screen, true);
+    if (now_ms() >= next_frame(screen))
+        draw(screen);
+}
+
+static void greet(Screen *screen)
+{
+    Workbench *workbench = screen->desk->workbench;
+    GError *error = NULL;
+    if (workbench_runs(workbench)->len)
+        return;
+    log_say(screen->scene.log, INK_TEXT,
+            "Welcome. This is a demo run. Try: explain The [pasta] was great but the [staff] rude");
+    g_autoptr(Job) job =
+        desk_add_run(screen->desk, workbench_demo(workbench, &error)) ?: job_ready(NULL, error);
+    console_follow(screen->scene.console, command_find("train", NULL), job);
+}
+
+/* Scripts may be blocked on their output, so that is read until they have ended. */
+static void wind_down(Screen *screen)
+{
+    desk_stop(screen->desk);
+    for (gint64 until = now_ms() + 1000; screen->desk->scripts->len && now_ms() < until;) {
+        capture_drain(screen->capture, false);
+        loop_turn(workbench_loop(screen->desk->workbench), NULL, 0, 10);
+    }
+}
+
+static int run(Screen *screen)
+{
+    Desk *desk = screen->desk;
+    Console *console = screen->scene.console =
+        console_new(desk, screen->scene.log, screen->capture);
+    desk->has_screen = true;
+    note_terminal(screen);
+    workbench_watch(desk->workbench);
+    prompt_open(desk->workbench, enter_line, screen);
+    draw(screen);
+    greet(screen);
+    while (!desk->quitting)
+        turn(screen);
+    prompt_close();
+    wind_down(screen);
+    int status = desk->exit_status;
+    bool closed = desk_close(desk);
+    terminal_close(screen->terminal);
+    if (!closed)
+        _exit(status); /* exit() would wait for the stream that a stuck script holds */
+    capture_end(screen->capture);
+    console_free(console);
+    return status;
+}
+
+int screen_run(Desk *desk)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) typed = g_string_new(NULL);
+    Screen screen = {desk, .scene = {desk, log_new()}, .typed = typed};
+    /* Before ncurses starts, which takes the signals that nobody has. */
+    screen.signals = signals_catch(
+        (const int[]){SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGWINCH, SIGTSTP, SIGCONT, 0});
+    screen.terminal = terminal_open(&error);
+    screen.capture = screen.terminal ? capture_start(screen.scene.log, &error) : NULL;
+    int status = screen.capture ? run(&screen) : 0;
+    if (error) {
+        g_clear_pointer(&screen.terminal, terminal_close);
+        desk_close(desk);
+        status = shell_fail(error);
+    }
+    log_free(screen.scene.log);
+    return status;
+}

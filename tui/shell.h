@@ -1,0 +1,13 @@
+/* One command from the shell: results on stdout; progress, notes and errors on stderr. */
+#pragma once
+
+#include "scripting/command.h"
+
+/* Runs the request to its end and closes the desk. Returns the exit status. */
+int shell_run(Desk *desk, const Request *request, bool json);
+
+/* Prints a command's value as figures or as JSON. `run`, if not NULL, adds its curves. */
+void shell_print(const Command *command, json_t *value, const Run *run, bool json);
+
+/* Prints the error, and returns the exit status for it. */
+int shell_fail(const GError *error);

@@ -1,0 +1,198 @@
+#include "tui/terminal.h"
+
+#include <fcntl.h>
+#include <ncurses.h>
+#include <signal.h>
+#include <termios.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#define PASTE_ON "\033[?2004h"
+#define PASTE_OFF "\033[?2004l"
+#define ASK_BACKGROUND "\033]11;?\033\\"
+
+struct Terminal {
+    FILE *in, *out;
+    SCREEN *screen;
+    Look look;
+    attr_t attributes[INK_COUNT];
+    Grid *shown;
+};
+
+static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT, SIGTRAP};
+
+/* All that a signal handler needs to put the terminal back, since it cannot call ncurses. */
+static struct {
+    int descriptor;
+    struct termios modes;
+    char farewell[128];
+    struct sigaction before[NSIG];
+} rescue;
+
+static void restore_and_crash(int number)
+{
+    (void)!write(rescue.descriptor, rescue.farewell, strlen(rescue.farewell));
+    tcsetattr(rescue.descriptor, TCSANOW, &rescue.modes);
+    sigaction(number, &rescue.before[number], NULL);
+    raise(number);
+}
+
+static void prepare_rescue(void)
+{
+    g_snprintf(rescue.farewell, sizeof rescue.farewell, PASTE_OFF "%s%s%s\r\n",
+               tigetstr("sgr0") ?: "", tigetstr("cnorm") ?: "", tigetstr("rmcup") ?: "");
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        sigaction(crashes[i], &(struct sigaction){.sa_handler = restore_and_crash},
+                  &rescue.before[crashes[i]]);
+}
+
+static void send_now(Terminal *terminal, const char *sequence)
+{
+    fputs(sequence, terminal->out);
+    fflush(terminal->out);
+}
+
+/* Each ink is the colour pair of the same number. */
+static void define_inks(Terminal *terminal)
+{
+    for (Ink ink = INK_TEXT + 1; terminal->look.colours && ink < INK_COUNT; ink++) {
+        Tone tone = look_tone(&terminal->look, ink);
+        init_extended_pair(ink, tone.text, tone.ground);
+        terminal->attributes[ink] = (tone.dim ? A_DIM : 0) | (tone.bold ? A_BOLD : 0);
+    }
+}
+
+static void terminal_free(Terminal *terminal)
+{
+    g_clear_pointer(&terminal->screen, delscreen);
+    g_clear_pointer(&terminal->shown, grid_free);
+    g_clear_pointer(&terminal->in, fclose);
+    g_clear_pointer(&terminal->out, fclose);
+    g_free(terminal);
+}
+
+Terminal *terminal_open(GError **error)
+{
+    Terminal *terminal = g_new0(Terminal, 1);
+    rescue.descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+    tcgetattr(rescue.descriptor, &rescue.modes);
+    terminal->in = fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), "r");
+    terminal->out = fdopen(rescue.descriptor, "w");
+    /* A new terminal's name is often unknown at the far end of SSH; all of them speak xterm. */
+    if (terminal->in && terminal->out)
+        terminal->screen = newterm(NULL, terminal->out, terminal->in)
+                               ?: newterm("xterm-256color", terminal->out, terminal->in);
+    if (!terminal->screen || !tigetstr("cup")) {
+        if (terminal->screen)
+            endwin();
+        terminal_free(terminal);
+        (void)FAIL(error, "this terminal cannot show the workbench; check TERM");
+        return NULL;
+    }
+    prepare_rescue();
+    raw(); /* Ctrl-C is a key, so it reaches neither `make run` nor the rest of a pipeline */
+    noecho();
+    nonl();
+    typeahead(-1);
+    bool coloured = has_colors() && start_color() == OK && use_default_colors() == OK;
+    terminal->look = look_new(coloured && COLOR_PAIRS >= INK_COUNT ? COLORS : 0);
+    define_inks(terminal);
+    terminal_repaint(terminal);
+    if (terminal->look.colours >= COLOURS_256 && !terminal->look.theme_chosen)
+        send_now(terminal, ASK_BACKGROUND);
+    return terminal;
+}
+
+static void leave(Terminal *terminal)
+{
+    send_now(terminal, PASTE_OFF);
+    endwin();
+}
+
+void terminal_close(Terminal *terminal)
+{
+    leave(terminal);
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        sigaction(crashes[i], &rescue.before[crashes[i]], NULL);
+    terminal_free(terminal);
+}
+
+int terminal_input(const Terminal *terminal)
+{
+    return fileno(terminal->in);
+}
+
+const Look *terminal_look(const Terminal *terminal)
+{
+    return &terminal->look;
+}
+
+void terminal_set_light(Terminal *terminal, bool light)
+{
+    if (terminal->look.light == light)
+        return;
+    terminal->look.light = light;
+    define_inks(terminal);
+    terminal_repaint(terminal);
+}
+
+Grid *terminal_grid(const Terminal *terminal)
+{
+    return grid_new(COLS, LINES, terminal->look.colours == COLOURS_NONE);
+}
+
+static void show_cell(const Terminal *terminal, const GridCell *cell, int x, int y)
+{
+    wchar_t glyphs[CELL_GLYPHS + 1] = {look_glyph(&terminal->look, cell->glyphs[0])};
+    for (int i = 1; terminal->look.unicode && i < CELL_GLYPHS; i++)
+        glyphs[i] = cell->glyphs[i];
+    if (wcwidth(glyphs[0]) < 0)
+        glyphs[0] = '?';
+    Pen pen = cell->pen;
+    attr_t attributes = terminal->attributes[pen & PEN_INK] | (pen & BOLD ? A_BOLD : 0) |
+                        (pen & UNDERLINE ? A_UNDERLINE : 0) | (pen & ITALIC ? A_ITALIC : 0) |
+                        (pen & REVERSE ? A_REVERSE : 0);
+    cchar_t character;
+    setcchar(&character, glyphs, attributes, terminal->look.colours ? pen & PEN_INK : 0, NULL);
+    mvadd_wch(y, x, &character);
+}
+
+void terminal_show(Terminal *terminal, Grid *grid, int x, int y)
+{
+    for (int row = 0; row < grid->height; row++) {
+        const GridCell *cells = grid_row(grid, row);
+        if (terminal->shown &&
+            !memcmp(cells, grid_row(terminal->shown, row), grid->width * sizeof(GridCell)))
+            continue;
+        move(row, 0);
+        clrtoeol();
+        for (int column = 0; column < grid->width; column++)
+            if (cells[column].glyphs[0])
+                show_cell(terminal, &cells[column], column, row);
+    }
+    g_clear_pointer(&terminal->shown, grid_free);
+    terminal->shown = grid;
+    move(y, x);
+    refresh();
+}
+
+void terminal_repaint(Terminal *terminal)
+{
+    int width, height;
+    if (look_size(rescue.descriptor, &width, &height))
+        resize_term(height, width);
+    reset_prog_mode();
+    clearok(curscr, true);
+    g_clear_pointer(&terminal->shown, grid_free);
+    send_now(terminal, PASTE_ON);
+}
+
+void terminal_suspend(Terminal *terminal)
+{
+    struct sigaction caught;
+    leave(terminal);
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &caught);
+    kill(0, SIGTSTP);
+    sigaction(SIGTSTP, &caught, NULL);
+    terminal_repaint(terminal);
+}

@@ -1,0 +1,29 @@
+/* The terminal under ncurses. It keeps descriptors of its own, so that the standard three can point
+ * elsewhere. There is one at most, and it is restored on every exit, crashes included. */
+#pragma once
+
+#include "datasets/error.h"
+#include "tui/look.h"
+
+typedef struct Terminal Terminal;
+
+Terminal *terminal_open(GError **error);
+void terminal_close(Terminal *terminal);
+
+int terminal_input(const Terminal *terminal); /* the descriptor to poll */
+const Look *terminal_look(const Terminal *terminal);
+
+/* The terminal has answered the question, asked on opening, of what its background is. */
+void terminal_set_light(Terminal *terminal, bool light);
+
+/* A blank grid of the terminal's size. */
+Grid *terminal_grid(const Terminal *terminal);
+
+/* Takes the grid, and sends what differs from the last. The cursor is put at (x, y). */
+void terminal_show(Terminal *terminal, Grid *grid, int x, int y);
+
+/* After a resize, or anything else that may have spoilt the screen. */
+void terminal_repaint(Terminal *terminal);
+
+/* Gives the terminal back and stops the process group; returns when it is continued. */
+void terminal_suspend(Terminal *terminal);
