@@ -65,7 +65,7 @@ GStrv command_keys(const Command *command)
 Request *request_new(const Command *command)
 {
     Request *request = g_new(Request, 1);
-    *request = (Request){command, g_new0(char *, 1), 0, json_object()};
+    *request = (Request){command, .words = g_new0(char *, 1), .options = json_object()};
     return request;
 }
 

@@ -84,6 +84,7 @@ typedef struct {
     GStrv words;
     int count;
     json_t *options; /* options and settings together, typed or as strings */
+    bool json;       /* the value is to be shown as JSON */
 } Request;
 
 Request *request_new(const Command *command);

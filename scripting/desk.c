@@ -1,6 +1,6 @@
 #include "scripting/desk.h"
 
-enum { PATIENCE_US = 3 * G_USEC_PER_SEC };
+enum { PATIENCE_US = 2 * G_USEC_PER_SEC };
 
 Desk *desk_open(const char *workspace, GError **error)
 {

@@ -131,7 +131,9 @@ Request *line_parse(const char *line, Workbench *workbench, GError **error)
         Word *word = &g_array_index(words, Word, i);
         if (!word->quoted && take_pair(request, word->text))
             continue;
-        if (sentence)
+        if (!word->quoted && g_str_equal(word->text, "--json"))
+            request->json = true;
+        else if (sentence)
             g_ptr_array_add(loose, word);
         else
             request_add(request, line_expand_home(word->text));
@@ -143,7 +145,7 @@ Request *line_parse(const char *line, Workbench *workbench, GError **error)
 /* ---- The shell's arguments ---- */
 
 /* Moves the arguments that any command takes into the invocation, and returns the others. */
-static GPtrArray *take_common(Invocation *invocation, char *const *argument, bool *help)
+static GPtrArray *take_common(Invocation *invocation, char *const *argument, bool *help, bool *json)
 {
     GPtrArray *others = g_ptr_array_new();
     for (; *argument && !g_str_equal(*argument, "--"); argument++) {
@@ -153,7 +155,7 @@ static GPtrArray *take_common(Invocation *invocation, char *const *argument, boo
         else if (g_str_equal(*argument, "--workspace") && argument[1])
             folder = *++argument;
         else if (g_str_equal(*argument, "--json"))
-            invocation->json = true;
+            *json = true;
         else if (g_str_equal(*argument, "--version") || g_str_equal(*argument, "-V"))
             invocation->version = true;
         else if (g_str_equal(*argument, "--help") || g_str_equal(*argument, "-h"))
@@ -218,22 +220,18 @@ bool invocation_parse(Invocation *invocation, char *const *arguments, GError **e
     for (char *const *argument = arguments; *argument; argument++)
         if (!check_text(*argument, error))
             return false;
-    bool help = false;
-    g_autoptr(GPtrArray) others = take_common(invocation, arguments, &help);
+    bool help = false, json = false;
+    g_autoptr(GPtrArray) others = take_common(invocation, arguments, &help, &json);
     char *const *words = (char *const *)others->pdata;
-    if (help) {
-        invocation->request = request_new(command_find("help", NULL));
-        if (*words)
-            request_add(invocation->request, g_strdup(*words));
+    if (!*words && !help)
         return true;
-    }
-    if (!*words)
-        return true;
-    const Command *command = command_find(*words, error);
+    const Command *command = command_find(help ? "help" : *words, error);
     if (!command)
         return false;
     invocation->request = request_new(command);
-    return take_arguments(invocation->request, words + 1, error);
+    invocation->request->json = json;
+    return take_arguments(invocation->request, help ? (char *const[]){*words, NULL} : words + 1,
+                          error);
 }
 
 void invocation_clear(Invocation *invocation)

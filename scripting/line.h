@@ -27,7 +27,7 @@ char *line_expand_home(const char *path);
 typedef struct {
     Request *request; /* NULL when there is no command, which opens the workbench */
     char *workspace;
-    bool json, version;
+    bool version;
 } Invocation;
 
 /* Reads the program's arguments, without its name. Clear the invocation even if this fails. */

@@ -127,11 +127,16 @@ typedef struct Path {
 
 static char *inspect(lua_State *lua, int index, const Path *path);
 
+static bool is_name(const char *key)
+{
+    return *key && !g_ascii_isdigit(*key) &&
+           !key[strspn(key, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")];
+}
+
 static char *inspect_entry(lua_State *lua, const Path *path)
 {
     g_autofree char *value = inspect(lua, lua_gettop(lua), path);
-    if (lua_type(lua, -2) == LUA_TSTRING &&
-        g_regex_match_simple("^[A-Za-z_]\\w*$", lua_tostring(lua, -2), G_REGEX_RAW, 0))
+    if (lua_type(lua, -2) == LUA_TSTRING && is_name(lua_tostring(lua, -2)))
         return g_strdup_printf("%s = %s", lua_tostring(lua, -2), value);
     g_autofree char *key = inspect(lua, lua_gettop(lua) - 1, path);
     return g_strdup_printf("[%s] = %s", key, value);

@@ -12,7 +12,7 @@ typedef struct {
     Console *console;
     const Command *command; /* NULL for Lua */
     Job *job;
-    bool background;
+    bool background, json;
     gint64 since;
 } Pending;
 
@@ -60,14 +60,18 @@ static void log_error(Console *console, const GError *error)
     log_say(console->log, error->code == ERROR_CANCELLED ? INK_WARNING : INK_BAD, line);
 }
 
+static void report_json(json_t *value, Figures *figures)
+{
+    char *line = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+    figures_say(figures, INK_TEXT, "%s", line);
+    free(line);
+}
+
 static void report_json_lines(json_t *rows, Figures *figures)
 {
     size_t count = json_array_size(rows);
-    for (size_t i = 0; i < MIN(count, MOST_JSON_LINES); i++) {
-        char *line = json_dumps(json_array_get(rows, i), JSON_ENCODE_ANY);
-        figures_say(figures, INK_TEXT, "%s", line);
-        free(line);
-    }
+    for (size_t i = 0; i < MIN(count, MOST_JSON_LINES); i++)
+        report_json(json_array_get(rows, i), figures);
     if (count > MOST_JSON_LINES)
         figures_say(figures, INK_MUTED, "and %s more, which the same command prints in the shell",
                     digits_count(count - MOST_JSON_LINES).text);
@@ -81,6 +85,8 @@ static void log_value(const Pending *pending, json_t *value)
         report_message(value, figures);
     else if (command->json_lines && json_is_array(value))
         report_json_lines(value, figures);
+    else if (pending->json)
+        report_json(value, figures);
     else if (command->report)
         command->report(value, figures);
     log_add(pending->console->log, figures, pending->background ? 1 : figures->len);
@@ -105,10 +111,10 @@ static void finish(Job *job, void *data)
     }
 }
 
-static void follow(Console *console, const Command *command, Job *job, bool background)
+static void follow(Console *console, const Command *command, Job *job, bool background, bool json)
 {
     Pending *pending = g_new(Pending, 1);
-    *pending = (Pending){console, command, job, background, g_get_monotonic_time()};
+    *pending = (Pending){console, command, job, background, json, g_get_monotonic_time()};
     if (!background && !console->awaited)
         console->awaited = pending;
     job_then(job, finish, pending);
@@ -116,13 +122,14 @@ static void follow(Console *console, const Command *command, Job *job, bool back
 
 void console_follow(Console *console, const Command *command, Job *job)
 {
-    follow(console, command, job, true);
+    follow(console, command, job, true, false);
 }
 
-static Job *run_command(Console *console, const char *line)
+static Job *run_command(Console *console, const char *line, bool *json)
 {
     GError *error = NULL;
     g_autoptr(Request) request = line_parse(line, console->desk->workbench, &error);
+    *json = request && request->json;
     return request ? request_run(request, console->desk) : job_ready(NULL, error);
 }
 
@@ -139,9 +146,10 @@ static void start(Console *console, const char *line)
     /* The help leaves no room for an answer. */
     if (console->desk->view == VIEW_HELP && !(command && command->screen_only))
         console->desk->view = VIEW_TRAIN;
+    bool json = false;
     g_autoptr(Job) job =
-        command ? run_command(console, line) : interpreter_run_line(console->lua, line);
-    follow(console, command, job, command && (command->background || command->screen_only));
+        command ? run_command(console, line, &json) : interpreter_run_line(console->lua, line);
+    follow(console, command, job, command && (command->background || command->screen_only), json);
 }
 
 static void advance(Console *console)
@@ -169,7 +177,7 @@ void console_enter(Console *console, const char *line)
 
 void console_press(Console *console, const char *line)
 {
-    g_autoptr(Job) job = run_command(console, line);
+    g_autoptr(Job) job = run_command(console, line, &(bool){false});
     if (job_done(job) && job_error(job))
         log_error(console, job_error(job));
 }

@@ -1,6 +1,6 @@
 #include "tui/layout.h"
 
-enum { FRAME = 2, CHARTS_LEAST = 8, CHART_LEAST_WIDTH = 22, LOG_LEAST = 3 };
+enum { FRAME = 2, CHARTS_LEAST = 9, CHARTS_AMPLE = 16, CHART_LEAST_WIDTH = 22, LOG_LEAST = 3 };
 
 /* Takes rows off the bottom of `canvas`. */
 static Canvas cut_bottom(Canvas *canvas, int rows)
@@ -19,7 +19,7 @@ static Canvas indent(Canvas canvas)
 /* Short of room, the loss goes first and then the matrix. */
 static void draw_figures_row(Canvas canvas, const Scene *scene)
 {
-    int matrix = MAX(panel_confusion_least_width(scene), canvas.width * 3 / 10);
+    int matrix = MAX(panel_confusion_least_width(scene), MIN(canvas.width / 3, 56));
     matrix = MIN(matrix, canvas.width / 2);
     if (matrix < 30)
         matrix = 0;
@@ -31,7 +31,9 @@ static void draw_figures_row(Canvas canvas, const Scene *scene)
 
 static void draw_train(Canvas canvas, Scene *scene)
 {
-    int wanted = MAX(panel_attention_rows(canvas, scene), 2) + FRAME;
+    int wanted = panel_attention_rows(canvas, scene, true) + FRAME;
+    if (canvas.height - wanted < CHARTS_AMPLE)
+        wanted = panel_attention_rows(canvas, scene, false) + FRAME;
     int rows = MIN(wanted, MAX(canvas.height - CHARTS_LEAST, 2 + FRAME));
     if (canvas.height - rows < CHARTS_LEAST)
         rows = canvas.height;
@@ -52,9 +54,9 @@ static void draw_runs(Canvas canvas, Scene *scene)
 static void draw_body(Canvas canvas, Scene *scene)
 {
     View view = scene->desk->view;
-    int usual = MAX(LOG_LEAST, canvas.height / 5);
+    int usual = MAX(LOG_LEAST, canvas.height / 6);
     int rows = MAX(usual, log_wanted_rows(scene->log, indent(canvas)));
-    bool crowded = rows > usual && (rows > canvas.height - 1 - 2 * FRAME || rows == G_MAXINT);
+    bool crowded = rows > usual && rows > canvas.height - 1 - 2 * FRAME;
     if (view == VIEW_HELP) {
         panel_help(canvas, scene);
     } else if (view == VIEW_LOG || crowded || (view == VIEW_TRAIN && scene->desk->pages < 0)) {

@@ -1,6 +1,6 @@
 #include "tui/log.h"
 
-enum { MOST_ENTRIES = 5000 };
+enum { MOST_ENTRIES = 5000, LONGEST_TEXT = 32768 };
 
 typedef struct {
     Figures *figures;
@@ -36,9 +36,20 @@ void log_free(Log *log)
     g_free(log);
 }
 
+/* A text is laid out afresh in every frame that shows it, so none may be huge. */
+static void shorten(Figure *figure)
+{
+    if (figure->kind != FIGURE_TEXT || strnlen(figure->text, LONGEST_TEXT) < LONGEST_TEXT)
+        return;
+    g_autofree char *whole = figure->text;
+    const char *end = g_utf8_find_prev_char(whole, whole + LONGEST_TEXT) ?: whole;
+    figure->text = g_strdup_printf("%.*s…", (int)(end - whole), whole);
+}
+
 void log_add(Log *log, Figures *figures, guint count)
 {
     for (guint i = 0; i < MIN(count, figures->len); i++, log->added++) {
+        shorten(figures_at(figures, i));
         Entry entry = {.figures = g_array_ref(figures), .index = i};
         g_queue_push_tail(&log->entries, g_memdup2(&entry, sizeof entry));
         if (log->entries.length > MOST_ENTRIES)

@@ -18,13 +18,13 @@ static void choose_character_set(void)
 }
 
 /* Help needs no workspace, so it works where none can be made. */
-static int print_help(const Invocation *invocation)
+static int print_help(const Request *request)
 {
     g_autoptr(GError) error = NULL;
-    json_auto_t *help = help_on(invocation->request->words[0], &error);
+    json_auto_t *help = help_on(request->words[0], &error);
     if (!help)
         return shell_fail(error);
-    shell_print(invocation->request->command, help, NULL, invocation->json);
+    shell_print(request, help, NULL);
     return 0;
 }
 
@@ -40,7 +40,7 @@ static int run(char *const *arguments)
         return 0;
     }
     if (request && g_str_equal(request->command->name, "help"))
-        return print_help(&invocation);
+        return print_help(request);
     if (!request && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))) {
         print_note("dymem: ", "the workbench needs a terminal; dymem help lists the commands");
         return 2;
@@ -48,7 +48,7 @@ static int run(char *const *arguments)
     Desk *desk = desk_open(invocation.workspace, &error);
     if (!desk)
         return shell_fail(error);
-    return request ? shell_run(desk, request, invocation.json) : screen_run(desk);
+    return request ? shell_run(desk, request) : screen_run(desk);
 }
 
 int main(int count, char **arguments)

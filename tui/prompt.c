@@ -138,8 +138,10 @@ void prompt_type(const char *bytes, size_t count)
     /* Readline would insert the tail of a sequence that it does not know. */
     if (count > 2 && *bytes == '\033' && !rl_function_of_keyseq_len(bytes, count, NULL, NULL))
         return;
-    if (!g_utf8_validate(bytes, count, NULL) && *bytes)
-        return;
+    if (!g_utf8_validate(bytes, count, NULL) && *bytes) {
+        bytes = "\uFFFD";
+        count = strlen(bytes);
+    }
     completion_clear(&prompt.completion);
     prompt.unread = bytes;
     prompt.end = bytes + count;

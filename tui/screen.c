@@ -176,7 +176,7 @@ static void greet(Screen *screen)
     if (workbench_runs(workbench)->len)
         return;
     log_say(screen->scene.log, INK_TEXT,
-            "Welcome. This is a demo run. Try: explain The [pasta] was great but the [staff] rude");
+            "Welcome. As the demo trains, try: explain Lovely [staff], but a bland [soup]");
     g_autoptr(Job) job =
         desk_add_run(screen->desk, workbench_demo(workbench, &error)) ?: job_ready(NULL, error);
     console_follow(screen->scene.console, command_find("train", NULL), job);
@@ -198,6 +198,7 @@ static int run(Screen *screen)
     Console *console = screen->scene.console =
         console_new(desk, screen->scene.log, screen->capture);
     desk->has_screen = true;
+    terminal_set_last_words(screen->terminal, capture_descriptor(screen->capture));
     note_terminal(screen);
     workbench_watch(desk->workbench);
     prompt_open(desk->workbench, enter_line, screen);

@@ -12,7 +12,8 @@ enum { BAR_PERIOD_MS = 100 };
 typedef struct {
     Desk *desk;
     Look look; /* of stderr */
-    bool draws_bar, bar_shown, interrupted;
+    bool draws_bar, bar_shown;
+    int interrupted; /* by this signal */
     gint64 next_bar;
     int status;
 } Shell;
@@ -81,7 +82,7 @@ static void await(Shell *shell, const char *name, Job *job, int signals)
 {
     Desk *desk = shell->desk;
     for (bool stopping = false;;) {
-        shell->interrupted |= signals_take();
+        shell->interrupted = signals_take() ?: shell->interrupted;
         if (!stopping &&
             (shell->interrupted || desk->quitting || (job_done(job) && job_error(job)))) {
             stopping = desk->quitting = true;
@@ -112,12 +113,13 @@ static void add_chart(Figures *figures, Chart *chart)
     figures_add(figures, (Figure){FIGURE_CHART, .chart = chart});
 }
 
-void shell_print(const Command *command, json_t *value, const Run *run, bool json)
+void shell_print(const Request *request, json_t *value, const Run *run)
 {
+    const Command *command = request->command;
     if (command->json_lines && json_is_array(value)) {
         for (size_t i = 0; i < json_array_size(value) && !ferror(stdout); i++)
             print_json(stdout, json_array_get(value, i));
-    } else if (json) {
+    } else if (request->json) {
         if (!json_is_null(value))
             print_json(stdout, value);
     } else if (command->report) {
@@ -131,7 +133,7 @@ void shell_print(const Command *command, json_t *value, const Run *run, bool jso
     }
 }
 
-int shell_run(Desk *desk, const Request *request, bool json)
+int shell_run(Desk *desk, const Request *request)
 {
     const Command *command = request->command;
     Shell shell = {desk, look_of_stream(STDERR_FILENO),
@@ -148,12 +150,13 @@ int shell_run(Desk *desk, const Request *request, bool json)
     await(&shell, command->name, job, signals);
     const GError *error = job_done(job) ? job_error(job) : NULL;
     if (job_done(job) && !error)
-        shell_print(command, job_value(job),
-                    command->with_curves ? workbench_selected(desk->workbench) : NULL, json);
+        shell_print(request, job_value(job),
+                    command->with_curves ? workbench_selected(desk->workbench) : NULL);
     if (error && error->code != ERROR_CANCELLED) {
         shell.status = shell_fail(error);
     } else if (shell.interrupted) {
-        print_note("dymem: ", "interrupted");
+        if (shell.interrupted != SIGPIPE)
+            print_note("dymem: ", "interrupted");
         shell.status = 1;
     }
     int status = desk->exit_status ?: shell.status;

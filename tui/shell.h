@@ -4,10 +4,10 @@
 #include "scripting/command.h"
 
 /* Runs the request to its end and closes the desk. Returns the exit status. */
-int shell_run(Desk *desk, const Request *request, bool json);
+int shell_run(Desk *desk, const Request *request);
 
 /* Prints a command's value as figures or as JSON. `run`, if not NULL, adds its curves. */
-void shell_print(const Command *command, json_t *value, const Run *run, bool json);
+void shell_print(const Request *request, json_t *value, const Run *run);
 
 /* Prints the error, and returns the exit status for it. */
 int shell_fail(const GError *error);

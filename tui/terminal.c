@@ -23,7 +23,7 @@ static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT,
 
 /* All that a signal handler needs to put the terminal back, since it cannot call ncurses. */
 static struct {
-    int descriptor;
+    int descriptor, last_words;
     struct termios modes;
     char farewell[128];
     struct sigaction before[NSIG];
@@ -33,6 +33,10 @@ static void restore_and_crash(int number)
 {
     (void)!write(rescue.descriptor, rescue.farewell, strlen(rescue.farewell));
     tcsetattr(rescue.descriptor, TCSANOW, &rescue.modes);
+    dup2(rescue.descriptor, STDERR_FILENO);
+    char words[4096];
+    ssize_t count = read(rescue.last_words, words, sizeof words);
+    (void)!write(STDERR_FILENO, words, MAX(count, 0));
     sigaction(number, &rescue.before[number], NULL);
     raise(number);
 }
@@ -75,6 +79,7 @@ Terminal *terminal_open(GError **error)
 {
     Terminal *terminal = g_new0(Terminal, 1);
     rescue.descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+    rescue.last_words = -1;
     tcgetattr(rescue.descriptor, &rescue.modes);
     terminal->in = fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), "r");
     terminal->out = fdopen(rescue.descriptor, "w");
@@ -115,6 +120,11 @@ void terminal_close(Terminal *terminal)
     for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
         sigaction(crashes[i], &rescue.before[crashes[i]], NULL);
     terminal_free(terminal);
+}
+
+void terminal_set_last_words(G_GNUC_UNUSED Terminal *terminal, int descriptor)
+{
+    rescue.last_words = descriptor;
 }
 
 int terminal_input(const Terminal *terminal)

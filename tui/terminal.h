@@ -10,6 +10,9 @@ typedef struct Terminal Terminal;
 Terminal *terminal_open(GError **error);
 void terminal_close(Terminal *terminal);
 
+/* After a crash, what waits on this non-blocking descriptor is shown: it may say why. */
+void terminal_set_last_words(Terminal *terminal, int descriptor);
+
 int terminal_input(const Terminal *terminal); /* the descriptor to poll */
 const Look *terminal_look(const Terminal *terminal);
 

@@ -66,14 +66,19 @@ static double round_step(int rung)
     return (const double[]){1, 2, 5}[rung - 3 * power] * pow(10, power);
 }
 
-static Axis round_axis(double least, double most, int steps)
+static Axis fit_rows(double least, double most, int rows)
 {
-    for (int rung = 3 * (int)floor(log10((most - least) / steps));; rung++) {
-        double step = round_step(rung);
-        double below = floor(least / step + 1e-9), above = ceil(most / step - 1e-9);
-        if (above - below <= steps)
-            return (Axis){below * step, above * step, step, MAX(0, (2 - rung) / 3)};
-    }
+    int gaps = rows - 1, fewest = gaps < 6 ? 1 : gaps < 20 ? 2 : 3;
+    Axis best = {0, INFINITY, 1, 0};
+    int first = 3 * (int)floor(log10((most - least) / gaps));
+    for (int rung = first; rung < first + 9; rung++)
+        for (int apart = fewest; apart <= MIN(rows / 2, fewest + 3); apart++) {
+            double step = round_step(rung), row = step / apart;
+            double bottom = floor(least / row + 1e-9) * row, top = bottom + gaps * row;
+            if (top >= most - row * 1e-9 && top - bottom < (best.most - best.least) * 0.999)
+                best = (Axis){bottom, top, step, MAX(0, (2 - rung) / 3)};
+        }
+    return best;
 }
 
 Axis chart_x_axis(const Chart *chart, int steps)
@@ -83,12 +88,13 @@ Axis chart_x_axis(const Chart *chart, int steps)
         const GArray *points = g_array_index(chart->series, Series, i).points;
         most = fmax(most, g_array_index(points, CurvePoint, points->len - 1).epoch);
     }
-    Axis axis = round_axis(0, most, MAX(2, (int)fmin(steps, ceil(most))));
-    axis.most = most;
-    return axis;
+    int rung = 0;
+    while (round_step(rung) * MAX(steps, 1) < most)
+        rung++;
+    return (Axis){0, most, round_step(rung), 0};
 }
 
-Axis chart_y_axis(const Chart *chart, int steps)
+Axis chart_y_axis(const Chart *chart, int rows)
 {
     double least = INFINITY, most = -INFINITY;
     for (guint i = 0; i < chart->series->len; i++) {
@@ -106,7 +112,7 @@ Axis chart_y_axis(const Chart *chart, int steps)
     double room = fmax(fabs(most) * 0.02, 0.01);
     if (most - least < room) /* a flat curve still needs a range */
         least = most > room ? most - room : least, most = least + room;
-    return round_axis(least, most, MAX(2, steps));
+    return fit_rows(least, most, rows);
 }
 
 int axis_place(const Axis *axis, double value, int count)

@@ -40,9 +40,12 @@ Chart *chart_of_score(const Run *run);
 
 bool chart_is_empty(const Chart *chart);
 
-/* Round axes that hold every finite point, in at most `steps` steps (2 or more). */
+/* From epoch 0, in whole epochs and at most `steps` steps. */
 Axis chart_x_axis(const Chart *chart, int steps);
-Axis chart_y_axis(const Chart *chart, int steps);
+
+/* The tightest axis that holds every finite point, and whose ticks fall exactly on some of `rows`
+ * evenly spaced rows (3 or more). */
+Axis chart_y_axis(const Chart *chart, int rows);
 
 /* Where `value` lies when the axis is cut into `count` places; clamped to them. */
 int axis_place(const Axis *axis, double value, int count);

@@ -1,5 +1,7 @@
 #include "sessions/figures/matrix.h"
 
+#include <math.h>
+
 Matrix *matrix_new(json_t *scores)
 {
     json_t *labels = json_object_get(scores, "labels");
@@ -34,5 +36,9 @@ Ink matrix_ink(const Matrix *matrix, int row, int column)
 {
     long count = matrix->counts[row * matrix->size + column];
     double share = (double)count / MAX(matrix->totals[row], 1);
-    return palette_shade(row == column ? INK_COOL : INK_HEAT, MAX(share, 1.0 / SHADES * !!count));
+    if (!count)
+        return INK_TEXT;
+    /* Errors are spread thin over several cells, and the root brings them out. */
+    double strength = row == column ? share : sqrt(share);
+    return palette_shade(row == column ? INK_COOL : INK_HEAT, fmax(strength, 1.0 / SHADES));
 }

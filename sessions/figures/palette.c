@@ -12,9 +12,9 @@ static const Rgb colours[INK_COUNT][2] = {
     [INK_DEV] = {0xf5a962, 0xd4620a},        [INK_HEAT] = {0x35272a, 0xfaeaea},
     [INK_HEAT + 1] = {0x571a1e, 0xffd4d4},   [INK_HEAT + 2] = {0x801b1f, 0xffb0b0},
     [INK_HEAT + 3] = {0xab1c20, 0xff8a8a},   [INK_HEAT + 4] = {0xd61f22, 0xff6262},
-    [INK_COOL] = {0x262e36, 0xe8f0f8},       [INK_COOL + 1] = {0x17465a, 0xd4e8ff},
-    [INK_COOL + 2] = {0x14567c, 0xb0d7ff},   [INK_COOL + 3] = {0x15649e, 0x8ac4ff},
-    [INK_COOL + 4] = {0x1871c4, 0x62afff},
+    [INK_COOL] = {0x262e36, 0xe8f0f8},       [INK_COOL + 1] = {0x164a74, 0xd4e8ff},
+    [INK_COOL + 2] = {0x15569c, 0xb0d7ff},   [INK_COOL + 3] = {0x1663c4, 0x8ac4ff},
+    [INK_COOL + 4] = {0x1a6aec, 0x62afff},
 };
 
 Paint palette_paint(Ink ink, bool light)

@@ -90,6 +90,21 @@ void report_explanation(json_t *explained, Figures *figures)
     figures_add(figures, (Figure){FIGURE_HEAT, .heat = heat_new(explained)});
 }
 
+Tabular *report_labels_table(json_t *scores)
+{
+    Tabular *table = tabular_new("|>precision|>recall|>of", false);
+    json_t *own;
+    size_t i;
+    json_array_foreach (json_object_get(scores, "per_label"), i, own) {
+        const char *label = json_string_value(json_array_get(json_object_get(scores, "labels"), i));
+        tabular_add(table, palette_label(label ?: ""), "%s", label ?: "");
+        tabular_add(table, INK_TEXT, "%.1f", number_at(own, "precision"));
+        tabular_add(table, INK_TEXT, "%.1f", number_at(own, "recall"));
+        tabular_add(table, INK_MUTED, "%s", digits_count(number_at(own, "support")).text);
+    }
+    return table;
+}
+
 static void add_scores(Figures *figures, const char *subject, json_t *scores)
 {
     json_t *majority = json_object_get(scores, "majority");

@@ -17,6 +17,9 @@ void report_message(json_t *message, Figures *figures);
 /* A row for each run's summary. */
 Tabular *report_runs_table(json_t *summaries);
 
+/* A row for each label of a scores object. */
+Tabular *report_labels_table(json_t *scores);
+
 /* The ink for a name in run_state_names. */
 Ink report_state_ink(const char *state);
 

@@ -87,8 +87,9 @@ static void draw_y_axis(Canvas canvas, const Plot *plot, int x)
 {
     for (int y = 0; y < plot->canvas.height; y++)
         canvas_put(canvas, x, y, INK_FAINT, U'│');
-    for (int i = 0; i <= lround((plot->y.most - plot->y.least) / plot->y.step); i++) {
-        double tick = plot->y.least + i * plot->y.step;
+    long last = floor(plot->y.most / plot->y.step + 1e-6);
+    for (long i = ceil(plot->y.least / plot->y.step - 1e-6); i <= last; i++) {
+        double tick = i * plot->y.step;
         int y = dot_row(plot, tick) / 4;
         canvas_right(canvas, x, y, INK_MUTED, "%.*f", plot->y.decimals, tick);
         canvas_put(canvas, x, y, INK_FAINT, U'┤');
@@ -105,9 +106,10 @@ static void draw_x_axis(Canvas canvas, const Plot *plot)
         char label[32];
         int length = g_snprintf(label, sizeof label, "%.0f", i * plot->x.step);
         int x = 1 + axis_place(&plot->x, i * plot->x.step, plot->canvas.width * 2) / 2;
+        if (x - (length - 1) / 2 + length > room)
+            break;
         canvas_put(canvas, x, 0, INK_FAINT, U'┬');
-        if (x - (length - 1) / 2 + length <= room)
-            canvas_text(canvas, x - (length - 1) / 2, 1, INK_MUTED, label);
+        canvas_text(canvas, x - (length - 1) / 2, 1, INK_MUTED, label);
     }
 }
 
@@ -116,13 +118,13 @@ void draw_chart(Canvas canvas, const Chart *chart)
     int rows = canvas.height - 2;
     if (rows < 3)
         return;
-    Plot plot = {.y = chart_y_axis(chart, CLAMP(rows * 2 / 3, MIN(rows - 1, 4), 8))};
+    Plot plot = {.y = chart_y_axis(chart, rows)};
     int margin = MAX(snprintf(NULL, 0, "%.*f", plot.y.decimals, plot.y.most),
                      snprintf(NULL, 0, "%.*f", plot.y.decimals, plot.y.least));
     plot.canvas = canvas_part(canvas, margin + 1, 0, canvas.width - margin - 1, rows);
     if (plot.canvas.width < 2)
         return;
-    plot.x = chart_x_axis(chart, plot.canvas.width / 5);
+    plot.x = chart_x_axis(chart, plot.canvas.width / 4);
     draw_y_axis(canvas, &plot, margin);
     draw_x_axis(canvas_part(canvas, margin, rows, canvas.width - margin, 2), &plot);
     draw_curves(&plot, chart);

@@ -19,11 +19,13 @@ int draw_matrix_least_width(const Matrix *matrix);
 
 enum { EVERY_HOP = -2 };
 
-/* One hop, counted from 0; or EVERY_HOP, with the other labels' probabilities too. */
-int draw_heat(Canvas canvas, const Heat *heat, int hop);
+/* One hop, counted from 0; or EVERY_HOP, with the other labels' probabilities too. `gap` blank rows
+ * part the aspects. */
+int draw_heat(Canvas canvas, const Heat *heat, int hop, int gap);
 
 /* Rows that do not wrap lie at their own index, below the headings. */
 int draw_table(Canvas canvas, const Tabular *table);
+int draw_table_width(const Tabular *table);
 
 /* How far a run or a job is, on one row. */
 void draw_run_progress(Canvas canvas, const Run *run);

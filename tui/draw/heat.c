@@ -110,12 +110,12 @@ static int draw_row(Canvas canvas, const Columns *columns, const HeatRow *row, i
     return MAX(y, verdicts);
 }
 
-int draw_heat(Canvas canvas, const Heat *heat, int hop)
+int draw_heat(Canvas canvas, const Heat *heat, int hop, int gap)
 {
     Columns columns = measure(canvas, heat, hop);
     int y = 0;
     for (int i = 0; i < heat->row_count; i++) {
-        y += i && hop == EVERY_HOP;
+        y += i ? gap : 0;
         y += draw_row(canvas_from(canvas, 0, y), &columns, &heat->rows[i], hop);
     }
     return y;

@@ -26,7 +26,7 @@ int draw_matrix_least_width(const Matrix *matrix)
 /* Three letters say "negative" better than "nega…" does. */
 static void draw_heading(Canvas cell, const char *label)
 {
-    bool fits = text_width(label) < cell.width;
+    bool fits = text_width(label) + 1 < cell.width || text_width(label) <= 3;
     g_autofree char *text = g_strndup(label, fits ? strlen(label) : (size_t)text_prefix(label, 3));
     canvas_text(cell, (cell.width - text_width(text) + 1) / 2, 0, INK_MUTED, text);
 }
@@ -45,12 +45,13 @@ void draw_matrix(Canvas canvas, const Matrix *matrix)
 {
     int size = MAX(matrix->size, 1), names = name_width(matrix), digits = count_width(matrix);
     int width = CLAMP((canvas.width - names - F1_WIDTH) / size, digits + 1, MAX(CELL_MOST, digits));
-    int height = CLAMP((canvas.height - 1) / size, 1, MAX(width / 2, 1));
+    int height = (CLAMP((canvas.height - 1) / size, 1, MAX(width / 2, 1)) - 1) |
+                 1; /* odd, to have a middle */
     int end = names + size * width + F1_WIDTH;
     canvas = canvas_from(canvas, MAX(0, (canvas.width - end) / 2),
                          MAX(0, (canvas.height - 1 - size * height) / 2));
     canvas_text(canvas, 0, 0, INK_MUTED,
-                names > 9 || (names == 9 && width > 4) ? "gold╲pred" : "gold");
+                names > 9 || (names == 9 && width > 5) ? "gold╲pred" : "gold");
     canvas_right(canvas, end, 0, INK_MUTED, "F1");
     for (int row = 0; row < matrix->size; row++) {
         int top = 1 + row * height, middle = top + (height - 1) / 2;

@@ -10,19 +10,27 @@ static int column_width(const Tabular *table, int column)
     return width;
 }
 
+int draw_table_width(const Tabular *table)
+{
+    int width = -GAP;
+    for (int column = 0; column < table->columns; column++)
+        width += column_width(table, column) + GAP;
+    return width;
+}
+
 static int draw_row(Canvas canvas, const Tabular *table, int row, const int *widths)
 {
     for (int column = 0, x = 0; column < table->columns; x += widths[column++] + GAP) {
         const TabularCell *cell = tabular_cell(table, row, column);
-        Pen pen = row ? cell->ink : cell->ink | BOLD;
+
         if (table->prose && column == table->columns - 1)
-            return canvas_paragraph(canvas_from(canvas, x, 0), pen, cell->text);
+            return canvas_paragraph(canvas_from(canvas, x, 0), cell->ink, cell->text);
         if (x + widths[column] > canvas.width)
             break;
         if (table->numeric[column])
-            canvas_right(canvas, x + widths[column], 0, pen, "%s", cell->text);
+            canvas_right(canvas, x + widths[column], 0, cell->ink, "%s", cell->text);
         else
-            canvas_fit(canvas, x, 0, widths[column], pen, cell->text);
+            canvas_fit(canvas, x, 0, widths[column], cell->ink, cell->text);
     }
     return 1;
 }

@@ -8,15 +8,19 @@ static Heat *heat_of(const Scene *scene)
     return heat_new(workbench_attention(scene->desk->workbench));
 }
 
-static int rows_of(Canvas frame, const Heat *heat, int hop)
+/* With a gap, there is one above and below too. */
+static int draw_spaced(Canvas inside, const Heat *heat, int hop, int gap)
 {
-    return draw_heat(canvas_from(canvas_frame(canvas_hidden(frame), ""), 0, 0), heat, hop);
+    return draw_heat(canvas_from(inside, 0, gap), heat, hop, gap) + 2 * gap;
 }
 
-int panel_attention_rows(Canvas canvas, const Scene *scene)
+int panel_attention_rows(Canvas canvas, const Scene *scene, bool airy)
 {
     g_autoptr(Heat) heat = heat_of(scene);
-    return rows_of(canvas, heat, views_hop(scene->desk, heat->hop_count));
+    Canvas inside = canvas_frame(canvas_hidden(canvas), "");
+    if (!heat->row_count)
+        return airy ? 5 : 2; /* as for two aspects, so that little moves when they come */
+    return draw_spaced(inside, heat, views_hop(scene->desk, heat->hop_count), airy);
 }
 
 static bool has_unknown(const Heat *heat)
@@ -37,13 +41,18 @@ static Canvas draw_frame(Canvas canvas, const Scene *scene, const Heat *heat, co
                                              : "start a run with: train data=demo");
     if (has_unknown(heat))
         canvas_text(canvas, 2, canvas.height - 1, INK_MUTED, " ° unknown word ");
-    if (heat->hop_count && !canvas.grid->plain && canvas.width >= 60) {
-        int x = canvas_right(canvas, canvas.width - 2, 0, INK_MUTED, " more ") - 2 * SHADES;
-        canvas_right(canvas, x, 0, INK_MUTED, " less ");
-        for (int shade = 0; shade < SHADES; shade++)
-            canvas_text(canvas, x + 2 * shade, 0, INK_HEAT + shade, "  ");
-    }
     return inside;
+}
+
+static void draw_scale(Canvas frame, const Heat *heat)
+{
+    if (!heat->hop_count || frame.grid->plain || frame.width < 60)
+        return;
+    int y = frame.height - 1;
+    int x = canvas_right(frame, frame.width - 2, y, INK_MUTED, " more ") - 2 * SHADES;
+    canvas_right(frame, x, y, INK_MUTED, " less ");
+    for (int shade = 0; shade < SHADES; shade++)
+        canvas_text(frame, x + 2 * shade, y, INK_HEAT + shade, "  ");
 }
 
 void panel_attention(Canvas canvas, const Scene *scene)
@@ -52,14 +61,19 @@ void panel_attention(Canvas canvas, const Scene *scene)
     int hop = views_hop(scene->desk, heat->hop_count);
     g_autofree char *title = g_strdup_printf("attention · hop %d of %d", hop + 1, heat->hop_count);
     Canvas inside = draw_frame(canvas, scene, heat, heat->hop_count > 1 ? title : "attention");
-    if (draw_heat(canvas_from(inside, 0, 0), heat, hop) > inside.height)
+    bool airy = draw_spaced(canvas_hidden(inside), heat, hop, 1) <= inside.height;
+    if (draw_spaced(inside, heat, hop, airy) > inside.height)
         panel_footnote(canvas, "more in view 2");
+    else
+        draw_scale(canvas, heat);
 }
 
 void panel_hops(Canvas canvas, Scene *scene)
 {
     g_autoptr(Heat) heat = heat_of(scene);
     Canvas inside = draw_frame(canvas, scene, heat, "attention · every hop");
-    int rows = rows_of(canvas, heat, EVERY_HOP), margin = rows + 2 <= inside.height;
-    draw_heat(canvas_from(panel_scroll(canvas, inside, scene, rows), 0, margin), heat, EVERY_HOP);
+    int rows = draw_spaced(canvas_hidden(inside), heat, EVERY_HOP, 1) - 1;
+    draw_spaced(panel_scroll(canvas, inside, scene, rows), heat, EVERY_HOP, 1);
+    if (rows <= inside.height)
+        draw_scale(canvas, heat);
 }

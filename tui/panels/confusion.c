@@ -24,8 +24,14 @@ void panel_confusion(Canvas canvas, const Scene *scene)
         panel_placeholder(inside, "no scores yet");
         return;
     }
-    draw_matrix(inside, matrix);
     json_t *scores = scene->run->scores;
+    g_autoptr(Tabular) labels = report_labels_table(scores);
+    int rows = tabular_rows(labels) + 1, spare = inside.width - draw_table_width(labels);
+    if (spare >= 0 && inside.height >= 2 * rows + 1) {
+        inside.height -= rows + (inside.height > 4 * rows);
+        draw_table(canvas_from(inside, spare / 2, inside.height), labels);
+    }
+    draw_matrix(canvas_part(inside, 0, 0, inside.width, inside.height), matrix);
     g_autofree char *note =
         g_strdup_printf("accuracy %.1f · majority %.1f", number_at(scores, "accuracy"),
                         number_at(json_object_get(scores, "majority"), "accuracy"));

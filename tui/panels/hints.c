@@ -14,9 +14,9 @@ static void draw_keys(Canvas canvas, const Desk *desk)
         x = canvas_text(canvas, x, 0, INK_ACCENT, binding->key);
         x = canvas_print(canvas, x, 0, INK_MUTED, " %s", binding->hint) + 3;
     }
-    int scripts = desk->scripts->len;
-    if (scripts && x + 10 <= canvas.width)
-        canvas_right(canvas, canvas.width, 0, INK_WARNING, "%d in Lua", scripts);
+    if (desk->scripts->len && x + (int)strlen("Lua") <= canvas.width)
+        canvas_right(canvas, canvas.width, 0, INK_WARNING,
+                     canvas.width - x > 14 ? "Lua is running" : "Lua");
 }
 
 /* The setting whose value is being typed, if any. */

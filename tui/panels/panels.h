@@ -26,7 +26,7 @@ void panel_confusion(Canvas canvas, const Scene *scene);
 int panel_confusion_least_width(const Scene *scene);
 
 void panel_attention(Canvas canvas, const Scene *scene); /* one hop */
-int panel_attention_rows(Canvas canvas, const Scene *scene);
+int panel_attention_rows(Canvas canvas, const Scene *scene, bool airy);
 void panel_hops(Canvas canvas, Scene *scene); /* every hop */
 
 void panel_runs(Canvas canvas, Scene *scene);

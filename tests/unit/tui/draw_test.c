@@ -1,0 +1,101 @@
+/* Drawing, as the plain printer shows it. */
+#include "tui/log.h"
+#include "tui/printer.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+/* The rows, each followed by '|'. */
+static void assert_shows(const Grid *grid, const char *expected)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int y = 0; y < grid->height; y++) {
+        print_row(text, &(Look){.unicode = true}, grid, y);
+        g_string_append_c(text, '|');
+    }
+    assert_string_equal(text->str, expected);
+}
+
+static void controls_and_broken_text_are_made_harmless(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Grid) grid = grid_new(20, 1, true);
+    canvas_text(canvas_of(grid), 0, 0, INK_TEXT, "\033[m\t\177\xc2\x9b\xe2\x80\xae\xff\xe2\x82");
+    assert_shows(grid, "␛[m ␡�����|");
+}
+
+static void wide_characters_are_never_halved(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Grid) grid = grid_new(5, 3, true);
+    for (int y = 0; y < 3; y++)
+        canvas_text(canvas_of(grid), 0, y, INK_TEXT, "电池好");
+    canvas_put(canvas_of(grid), 1, 1, INK_TEXT, 'x');
+    canvas_text(canvas_of(grid), 2, 2, INK_TEXT, "e\u0301");
+    assert_shows(grid, "电池| x池|电e\u0301|");
+}
+
+static void paragraphs_wrap_at_spaces_and_break_long_words(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Grid) grid = grid_new(5, 6, true);
+    assert_int_equal(canvas_paragraph(canvas_of(grid), INK_TEXT, "ab cd efghijk\n\n 电池好"), 6);
+    assert_shows(grid, "ab cd|efghi|jk|| 电池|好|");
+}
+
+static void a_spike_reaches_the_top_of_the_chart(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GArray) points = g_array_new(false, false, sizeof(CurvePoint));
+    for (int i = 0; i <= 100000; i++)
+        g_array_append_vals(points, &(CurvePoint){i * 1e-5, i == 50001 ? 2 : 0}, 1);
+    g_autoptr(Chart) chart = chart_new("");
+    chart_add(chart, (Series){"", INK_DEV, points, 0});
+    g_autoptr(Grid) grid = grid_new(11, 5, false);
+    draw_chart(canvas_of(grid), chart);
+    assert_shows(grid, "2┤    ⢰|1┤    ⢸|0┤⠒⠒⠒⠒⠚⠒⠒⠒⠒| ╰┬────────|  0   epoch|");
+}
+
+static void assert_log(Log *log, int width, int pages, const char *expected)
+{
+    g_autoptr(Grid) grid = grid_new(width, 3, true);
+    log_draw(log, canvas_of(grid), pages);
+    assert_shows(grid, expected);
+}
+
+static void the_log_reflows_and_holds_still_while_it_is_read(G_GNUC_UNUSED void **state)
+{
+    Log *log = log_new();
+    log_say(log, INK_TEXT, "a b");
+    log_say(log, INK_TEXT, "c d");
+    log_say(log, INK_TEXT, "e f");
+    assert_log(log, 3, 0, "a b|c d|e f|");
+    assert_log(log, 2, 0, "d|e|f|");
+    assert_log(log, 2, -1, "b|c|d|");
+    log_say(log, INK_TEXT, "g h");
+    assert_log(log, 2, 0, "b|c|d|");
+    assert_log(log, 2, -9, "a|b|c|");
+    assert_log(log, 2, 9, "f|g|h|");
+    log_free(log);
+}
+
+static void shades_stay_apart_in_256_colours(G_GNUC_UNUSED void **state)
+{
+    for (int light = 0; light < 2; light++) {
+        Look look = {COLOURS_256, .light = light};
+        for (Ink ink = INK_HEAT + 1; ink < INK_COOL; ink++)
+            assert_int_not_equal(look_tone(&look, ink).ground, look_tone(&look, ink - 1).ground);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(controls_and_broken_text_are_made_harmless),
+        cmocka_unit_test(wide_characters_are_never_halved),
+        cmocka_unit_test(paragraphs_wrap_at_spaces_and_break_long_words),
+        cmocka_unit_test(a_spike_reaches_the_top_of_the_chart),
+        cmocka_unit_test(the_log_reflows_and_holds_still_while_it_is_read),
+        cmocka_unit_test(shades_stay_apart_in_256_colours),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
