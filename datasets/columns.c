@@ -121,7 +121,8 @@ static bool assign(Columns *columns, Role role, const GPtrArray *names, const Re
         return true;
     }
     if (rival >= 0) {
-        const char *one = names->pdata[columns->at[role]], *other = names->pdata[rival];
+        g_autofree char *one = unicode_excerpt(names->pdata[columns->at[role]]);
+        g_autofree char *other = unicode_excerpt(names->pdata[rival]);
         if (role > ROLE_LABEL || g_str_equal(one, other))
             return FAIL(error, "two columns are named \"%s\"; rename one", one);
         return FAIL(error, "\"%s\" and \"%s\" could each be the %s; choose with %s_column=", one,

@@ -53,8 +53,7 @@ static bool take_all(Dataset *dataset, Reader *reader, Progress *progress, GErro
         if (!record)
             return true;
         if (!take(dataset, labels, record, error)) {
-            g_autofree char *place = reader_place(reader);
-            g_prefix_error(error, "%s: ", place);
+            reader_blame(reader, error);
             return false;
         }
     }
@@ -152,14 +151,14 @@ static bool fail_empty(const Dataset *dataset, const char *name, GError **error)
         g_string_append_printf(reasons, "%s%s: %" JSON_INTEGER_FORMAT,
                                reasons->len ? ", " : "; skipped were ", reason,
                                json_integer_value(count));
-    return FAIL(error, "%s: it holds no examples%s", name, reasons->str);
+    g_autofree char *shown = unicode_excerpt(reasons->str);
+    return FAIL(error, "%s: it holds no examples%s", name, shown);
 }
 
-static bool fill(Dataset *dataset, const char *path, const ReadOptions *options, Progress *progress,
-                 GError **error)
+static bool fill(Dataset *dataset, const char *path, const ReadOptions *options, GError **error)
 {
     g_autoptr(Reader) reader = reader_open(path, options, error);
-    if (!reader || !take_all(dataset, reader, progress, error))
+    if (!reader || !take_all(dataset, reader, options->progress, error))
         return false;
     dataset->task = reader_task(reader) ?: task_from_aspects(dataset->examples);
     if (reader_dialect(reader) == DIALECT_SEGMENTED)
@@ -177,11 +176,12 @@ Dataset *dataset_read(const char *path, const ReadOptions *options, Progress *pr
 {
     ReadOptions labelled = options ? *options : (ReadOptions){0};
     labelled.unlabelled = false;
+    labelled.progress = progress;
     g_autoptr(Dataset) dataset = g_new0(Dataset, 1);
     dataset->examples = g_array_new(false, false, sizeof(Example));
     dataset->skipped = json_object();
     dataset->store = g_string_chunk_new(1 << 16);
-    return fill(dataset, path, &labelled, progress, error) ? g_steal_pointer(&dataset) : NULL;
+    return fill(dataset, path, &labelled, error) ? g_steal_pointer(&dataset) : NULL;
 }
 
 void dataset_free(Dataset *dataset)

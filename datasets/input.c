@@ -80,8 +80,10 @@ static bool is_stopped(const Input *input)
 /* Once the window has run out for good: false if that is a fault rather than the source's end. */
 static bool check_end(const Input *input, GError **error)
 {
-    if (input->failure)
-        return FAIL(error, "%s", input->failure->message);
+    if (input->failure) {
+        g_propagate_error(error, g_error_copy(input->failure));
+        return false;
+    }
     if (!input->undecodable)
         return true;
     int64_t line = input->here.line + 1;

@@ -16,6 +16,8 @@ void label_normalise(GString *out, const char *label)
     double number;
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     unicode_fold(g_string_truncate(out, 0), unicode_trim(span_of(label)));
+    if (out->len > 1 && out->str[out->len - 1] == '.' && g_ascii_isalpha(out->str[out->len - 2]))
+        g_string_truncate(out, out->len - 1);
     if (strpbrk(out->str, "+.e") && as_number(out->str, &number))
         g_string_assign(out, g_ascii_formatd(digits, sizeof digits, "%.15g", number + 0.0));
 }

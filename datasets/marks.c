@@ -90,8 +90,10 @@ static bool take_aspect(Marked *marked, const char *aspect, Task task, GError **
     int32_t begin = 0, end = 0;
     if (!*term)
         return FAIL_USAGE(error, "the aspect is empty");
-    if (task != TASK_CATEGORY && !marks_find(marked->text, term, 0, &begin, &end))
-        return FAIL(error, "\"%s\" is not in the text", term);
+    if (task != TASK_CATEGORY && !marks_find(marked->text, term, 0, &begin, &end)) {
+        g_autofree char *shown = unicode_excerpt(term);
+        return FAIL(error, "\"%s\" is not in the text", shown);
+    }
     add_example(marked, name, begin, end);
     return true;
 }

@@ -54,17 +54,21 @@ static const char *trim_in_place(char *cell)
     return span.begin;
 }
 
-/* Spreadsheets and data frames write 7 as 7.0. False for anything but a whole number. */
+static bool parse_digits(const char *cell, long *count)
+{
+    char *end;
+    *count = strtol(cell, &end, 10);
+    return end > cell && !*end && *count >= 0;
+}
+
+/* A whole number, which spreadsheets and data frames may write as 7.0, just as they do a label. */
 static bool parse_count(const char *cell, long *count)
 {
-    Span span = unicode_trim(span_of(cell));
-    char *end;
-    *count = strtol(span.begin, &end, 10);
-    if (end == span.begin)
-        return false;
-    if (end != span.end)
-        return g_ascii_strtod(span.begin, &end) == *count && end == span.end && *count >= 0;
-    return *count >= 0;
+    if (parse_digits(cell, count))
+        return true;
+    g_autoptr(GString) plain = g_string_new(NULL);
+    label_normalise(plain, cell);
+    return parse_digits(plain->str, count);
 }
 
 /* The code points from `from` up to `to`; empty if the text has no such. */
@@ -186,7 +190,7 @@ static void fill_record(Reader *reader)
     record->cell_count = reader->cells->len;
 }
 
-bool reader_next(Reader *reader, const Record **record, GError **error)
+static bool read_record(Reader *reader, const Record **record, GError **error)
 {
     Table *table = reader->table;
     *record = NULL;
@@ -200,11 +204,28 @@ bool reader_next(Reader *reader, const Record **record, GError **error)
     /* A malformed row is one answer lost to prediction, but casts doubt on a whole training file.
      */
     if (table->problem && !table->options->unlabelled) {
-        g_autofree char *place = reader_place(reader);
-        return FAIL(error, "%s: %s", place, table->problem);
+        (void)FAIL(error, "%s", table->problem);
+        reader_blame(reader, error);
+        return false;
     }
     *record = &reader->record;
     return true;
+}
+
+bool reader_next(Reader *reader, const Record **record, GError **error)
+{
+    if (read_record(reader, record, error))
+        return true;
+    source_explain(reader->table->source, error);
+    return false;
+}
+
+void reader_blame(Reader *reader, GError **error)
+{
+    const Record *record = &reader->record;
+    g_prefix_error(error, "%s:%s%" G_GINT64_FORMAT ": ", reader_name(reader),
+                   record->line ? "" : " record ", record->line ?: record->row);
+    source_explain(reader->table->source, error);
 }
 
 Reader *reader_open(const char *path, const ReadOptions *options, GError **error)
@@ -218,7 +239,12 @@ Reader *reader_open(const char *path, const ReadOptions *options, GError **error
         .label = g_string_new(NULL),
         .term = g_string_new(NULL),
     };
-    return reader->table && learn_columns(reader, error) ? g_steal_pointer(&reader) : NULL;
+    if (!reader->table)
+        return NULL;
+    if (learn_columns(reader, error))
+        return g_steal_pointer(&reader);
+    source_explain(reader->table->source, error);
+    return NULL;
 }
 
 void reader_free(Reader *reader)
@@ -264,13 +290,6 @@ double reader_fraction(const Reader *reader)
 const char *reader_name(const Reader *reader)
 {
     return source_name(reader->table->source);
-}
-
-char *reader_place(const Reader *reader)
-{
-    const Record *record = &reader->record;
-    return g_strdup_printf("%s:%s%" G_GINT64_FORMAT, reader_name(reader),
-                           record->line ? "" : " record ", record->line ?: record->row);
 }
 
 char *reader_checksum(const Reader *reader)

@@ -3,8 +3,8 @@
  * handed over as soon as it is complete. */
 #pragma once
 
-#include "datasets/error.h"
 #include "datasets/example.h"
+#include "datasets/progress.h"
 
 /* How to read a file. Zero means "work it out" in every field. */
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
     const char *encoding;
     const char *text_column, *aspect_column, *label_column;
     bool unlabelled; /* for prediction: labels and aspects may be absent, and plain lines will do */
+    Progress *progress; /* cancelling it ends a wait for a pipe, with ERROR_CANCELLED */
 } ReadOptions;
 
 typedef struct {
@@ -58,9 +59,11 @@ Dialect reader_dialect(const Reader *reader);
 /* How much has been read, from 0 to 1; negative for a pipe. */
 double reader_fraction(const Reader *reader);
 
-/* What messages call the file, and the last record: "FILE:LINE", or "FILE: record N". */
+/* What messages call the file. */
 const char *reader_name(const Reader *reader);
-char *reader_place(const Reader *reader);
+
+/* Gives up over the last record: puts its place, "FILE:LINE: ", before the error's message. */
+void reader_blame(Reader *reader, GError **error);
 
 /* A hash of the unpacked content, once all has been read. */
 char *reader_checksum(const Reader *reader);

@@ -12,13 +12,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BLOCK_BYTES = 128 << 10 };
+enum {
+    BLOCK_BYTES = 128 << 10,
+    CANCEL_MILLISECONDS = 100,
+    MOST_BYTES_TO_EXPLAIN = 256 << 20,
+    /* under a second: a refusal must stay quick */
+};
 
 struct Source {
     char *name, *sheet;
     int fd;
     off_t size; /* -1 for a pipe or a terminal */
     bool drained;
+    char *damage; /* what is wrong with its compression, once that is known */
+    Progress *progress;
     uint8_t block[BLOCK_BYTES], *next; /* read from `fd`, and `left` of it not yet used */
     size_t left;
     struct inflate_state *gzip; /* ISA-L: faster than zlib, and unlike libarchive checks the CRC */
@@ -32,14 +39,24 @@ static bool fail_system(const Source *source, GError **error)
     return FAIL(error, "%s: %s", source->name, g_strerror(errno));
 }
 
-static bool fail_unpacking(const Source *source, const char *cause, GError **error)
+static bool fail_unpacking(Source *source, const char *cause, GError **error)
 {
-    return FAIL(error, "%s: the compressed data is damaged (%s)", source->name,
-                cause ?: "it cannot be unpacked");
+    source->damage = source->damage ?: unicode_excerpt(cause ?: "it cannot be unpacked");
+    return FAIL(error, "%s: the compressed data is damaged (%s)", source->name, source->damage);
+}
+
+static bool has_bytes(const Source *source, int milliseconds)
+{
+    return !source_is_live(source) || source->drained ||
+           poll(&(struct pollfd){source->fd, POLLIN, 0}, 1, milliseconds) > 0;
 }
 
 static ssize_t read_file(Source *source, void *buffer, size_t size, GError **error)
 {
+    Progress *progress = source->progress;
+    while (!has_bytes(source, progress ? CANCEL_MILLISECONDS : -1))
+        if (progress && !progress_report(progress, progress->stage, progress->fraction, error))
+            return -1;
     ssize_t count = source->drained ? 0 : TEMP_FAILURE_RETRY(read(source->fd, buffer, size));
     if (count < 0)
         fail_system(source, error);
@@ -107,6 +124,10 @@ static ssize_t read_gzip(Source *source, char *buffer, size_t size, GError **err
 
 ssize_t source_read(Source *source, char *buffer, size_t size, GError **error)
 {
+    if (source->damage) {
+        fail_unpacking(source, NULL, error);
+        return -1;
+    }
     if (source->members && !source->selected)
         return 0;
     if (source->gzip)
@@ -117,6 +138,21 @@ ssize_t source_read(Source *source, char *buffer, size_t size, GError **error)
     if (count < 0)
         fail_unpacking(source, archive_error_string(source->archive), error);
     return MAX(count, -1);
+}
+
+void source_explain(Source *source, GError **error)
+{
+    if (!error || !g_error_matches(*error, DYMEM_ERROR, ERROR_FAILED) || source_is_live(source) ||
+        !(source->gzip || source->archive))
+        return;
+    g_autofree char *block = g_malloc(BLOCK_BYTES);
+    GError *damage = NULL;
+    for (int64_t done = 0, count = 1; count > 0 && done < MOST_BYTES_TO_EXPLAIN; done += count)
+        count = source_read(source, block, BLOCK_BYTES, &damage);
+    if (damage) {
+        g_clear_error(error);
+        g_propagate_error(error, damage);
+    }
 }
 
 static bool open_gzip(Source *source, GError **error G_GNUC_UNUSED)
@@ -175,7 +211,8 @@ static bool walk_zip(Source *source, const char *member, GError **error)
     }
     if (status != ARCHIVE_EOF)
         return fail_unpacking(source, archive_error_string(archive), error);
-    return !member || FAIL(error, "%s: the archive holds no %s", source->name, member);
+    g_autofree char *shown = member ? unicode_excerpt(member) : NULL;
+    return !member || FAIL(error, "%s: the archive holds no %s", source->name, shown);
 }
 
 bool source_select(Source *source, const char *member, GError **error)
@@ -302,9 +339,10 @@ static bool open_source(Source *source, const char *path, GError **error)
     return true;
 }
 
-Source *source_open(const char *path, GError **error)
+Source *source_open(const char *path, Progress *progress, GError **error)
 {
     g_autoptr(Source) source = g_new0(Source, 1);
+    source->progress = progress;
     return open_source(source, path, error) ? g_steal_pointer(&source) : NULL;
 }
 
@@ -319,6 +357,7 @@ void source_free(Source *source)
     g_free(source->gzip);
     g_free(source->name);
     g_free(source->sheet);
+    g_free(source->damage);
     g_free(source);
 }
 
@@ -343,7 +382,7 @@ bool source_ready(const Source *source)
         return true;
     if (source->gzip || source->archive) /* what has come may unpack to nothing */
         return false;
-    return source->left || poll(&(struct pollfd){source->fd, POLLIN, 0}, 1, 0) > 0;
+    return source->left || has_bytes(source, 0);
 }
 
 double source_fraction(const Source *source)

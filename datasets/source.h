@@ -2,14 +2,15 @@
  * gzip, bzip2, xz, zstd, or one file of a zip. */
 #pragma once
 
-#include "datasets/error.h"
+#include "datasets/progress.h"
 
 #include <sys/types.h>
 
 typedef struct Source Source;
 
-/* `path` is a file, "-", or "ARCHIVE.zip:MEMBER" for a zip that holds several files. */
-Source *source_open(const char *path, GError **error);
+/* `path` is a file, "-", or "ARCHIVE.zip:MEMBER" for a zip that holds several files.
+ * Cancelling `progress`, which may be NULL, ends any wait for a pipe. */
+Source *source_open(const char *path, Progress *progress, GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
@@ -21,6 +22,10 @@ const char *source_name(const Source *source);
 
 /* Reads what has come, waiting for at least one byte. 0 is the end, and -1 an error. */
 ssize_t source_read(Source *source, char *buffer, size_t size, GError **error);
+
+/* Damage to a compressed file garbles its content long before the checksum at its end shows why.
+ * After any fault in the content, this reads on, and if it finds damage makes that the error. */
+void source_explain(Source *source, GError **error);
 
 /* Whether it is a pipe or a terminal, where reading ahead may wait for ever. */
 bool source_is_live(const Source *source);

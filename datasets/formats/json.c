@@ -3,6 +3,8 @@
 #include "datasets/bounds.h"
 #include "datasets/formats/shapes.h"
 
+enum { SAMPLE_BYTES = 1 << 16 };
+
 typedef struct {
     GHashTable *keys; /* the set of the table's names */
     json_t *records;  /* of a document; NULL for lines */
@@ -103,9 +105,9 @@ static bool open_document(Table *table, Json *json, GError **error)
 /* Learns the keys of the first lines, so that one that the first record lacks is a column too. */
 static bool scan_lines(Table *table, GError **error)
 {
-    enum { MOST_BYTES = 1 << 16 };
+
     Span line;
-    for (size_t bytes = 0; bytes < MOST_BYTES; bytes += span_length(line) + 1) {
+    for (size_t bytes = 0; bytes < SAMPLE_BYTES; bytes += span_length(line) + 1) {
         if (table_must_answer(table))
             break;
         if (!input_raw_line(table->input, &line, error))
@@ -125,7 +127,12 @@ static bool json_open(Table *table, GError **error)
     Span line;
     if (!table_glance(table, &line, error))
         return false;
-    json_auto_t *first = parse(line, 0, NULL);
+    json_error_t fault;
+    json_auto_t *first = parse(line, 0, &fault);
+    /* A short line that no sequel could mend is refused now: the rest of a pipe may never come. */
+    if (!first && span_length(line) < SAMPLE_BYTES &&
+        json_error_code(&fault) == json_error_invalid_syntax)
+        return fail_syntax(table, input_line_number(table->input), &fault, error);
     bool lines = shapes_is_record(table, first);
     if (lines)
         learn_keys(table, first);

@@ -119,7 +119,7 @@ static bool choose_format(Table *table, GError **error)
 
 static bool open_file(Table *table, const char *path, GError **error)
 {
-    if (!(table->source = source_open(path, error)))
+    if (!(table->source = source_open(path, table->options->progress, error)))
         return false;
     bool workbook = source_is_workbook(table->source);
     table->input = input_new(table->source, workbook ? NULL : table->options->encoding, error);
@@ -138,7 +138,11 @@ Table *table_open(const char *path, const ReadOptions *options, GError **error)
         .cells = g_array_new(false, false, sizeof(CellPlace)),
         .bytes = g_string_new(NULL),
     };
-    return open_file(table, path, error) ? g_steal_pointer(&table) : NULL;
+    if (open_file(table, path, error))
+        return g_steal_pointer(&table);
+    if (table->source)
+        source_explain(table->source, error);
+    return NULL;
 }
 
 void table_free(Table *table)

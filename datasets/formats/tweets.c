@@ -117,9 +117,10 @@ static bool start_row(Table *table, Span *line, GError **error)
     return true;
 }
 
+/* An id that has been through a spreadsheet reads 2.6E+17. */
 static bool is_number(Span field)
 {
-    return span_length(field) && field.begin + strspn(field.begin, "0123456789") >= field.end;
+    return span_length(field) && field.begin + strspn(field.begin, "0123456789.E+") >= field.end;
 }
 
 static bool tweets_next(Table *table, GError **error)
@@ -151,7 +152,7 @@ static bool tweets_open(Table *table, GError **error G_GNUC_UNUSED)
 
 static bool tweets_recognise(Span line)
 {
-    return table_line_matches(line, "(?i)^([ \"]*\\d+[ \"]*\\t){1,2}[ \"]*"
+    return table_line_matches(line, "(?i)^([ \"]*\\d[\\d.E+]*[ \"]*\\t){1,2}[ \"]*"
                                     "(positive|negative|neutral|objective|objective-or-neutral)"
                                     "[ \"]*\\t");
 }

@@ -24,15 +24,14 @@ static void keep_first_fault(void *data, Fault *fault)
     Xml *xml = data;
     if (xml->failure || fault->level < XML_ERR_FATAL)
         return;
-    const char *message = fault->message ?: "";
+    g_autofree char *message = g_strchomp(unicode_excerpt(fault->message ?: ""));
     if (strstr(message, "UTF-8"))
         (void)FAIL(&xml->failure, "%s:%d: " NOT_UTF8, xml->name, fault->line);
     else if (fault->code == XML_ERR_DOCUMENT_END) /* its own words for this are misleading */
         (void)FAIL(&xml->failure, "%s:%d: malformed XML: it is cut short, or goes on past its end",
                    xml->name, fault->line);
     else
-        (void)FAIL(&xml->failure, "%s:%d: malformed XML: %.*s", xml->name, fault->line,
-                   (int)strcspn(message, "\n"), message);
+        (void)FAIL(&xml->failure, "%s:%d: malformed XML: %s", xml->name, fault->line, message);
 }
 
 static int give_bytes(void *data, char *buffer, int size)

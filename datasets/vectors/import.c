@@ -77,8 +77,10 @@ static char *import(Source *source, Partial *file, const char *folder, Progress 
                     GError **error)
 {
     g_autoptr(Input) input = input_new(source, NULL, error);
-    if (!convert(source, input, file, progress, error))
+    if (!convert(source, input, file, progress, error)) {
+        source_explain(source, error);
         return NULL;
+    }
     g_autofree char *id = input_checksum(input), *path = store_path(folder, id);
     /* Replacing a sound store would pull it from under its readers on other NFS clients. */
     g_autoptr(Vectors) twin = vectors_open(id, folder, NULL);
@@ -94,7 +96,7 @@ Vectors *vectors_import(const char *path, const char *folder, Progress *progress
     if (vectors)
         return vectors;
 
-    g_autoptr(Source) source = source_open(path, error);
+    g_autoptr(Source) source = source_open(path, progress, error);
     g_autoptr(Partial) file = source ? partial_claim(stamp.path, progress, error) : NULL;
     if (!file)
         return NULL;
