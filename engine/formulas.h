@@ -41,6 +41,11 @@ FORMULA float formula_tanh(float x)
     return above_one / (above_one + 2);
 }
 
+FORMULA float formula_sigmoid(float x)
+{
+    return 1 / (1 + formula_exp(-x));
+}
+
 /* The derivative of tanh, from its value. */
 FORMULA float formula_tanh_slope(float y)
 {
@@ -86,6 +91,12 @@ FORMULA uint32_t random_key(uint32_t key, uint32_t part)
 FORMULA float random_unit(uint32_t key, uint32_t index)
 {
     return (float)(int32_t)(random_mix(key + index * 0x9e3779b9U) >> 8) * 0x1p-24F;
+}
+
+/* A key as a whole number in [0, count). */
+FORMULA int random_below(uint32_t key, int count)
+{
+    return (int)((uint64_t)key * (uint32_t)count >> 32);
 }
 
 /* What dropout multiplies an element by. */

@@ -56,6 +56,10 @@ Model *model_new(Settings *settings, Vocabulary *vocabulary, GStrv labels, GStrv
                            .categories = 1 + (int)g_strv_length(categories),
                            .labels = model->label_count};
     tape_loss(model->tape, architecture_at(settings->model)->record(&blueprint));
+    if (settings->task == TASK_TERM)
+        model->terms = terms_new();
+    if (settings->task == TASK_CATEGORY)
+        model->detector = detector_new(blueprint.words, MAX(blueprint.categories - 1, 1));
     return model;
 }
 
@@ -94,14 +98,42 @@ static GStrv categories_of(const GArray *examples, Task task)
     return g_strv_builder_end(names);
 }
 
-static int length_at_percentile(const Model *model, const GArray *examples, double percentile)
+static int length_at_percentile(const Corpus *corpus, double percentile)
+{
+    g_autoptr(GArray) lengths = corpus_lengths(corpus);
+    return MAX(1, g_array_index(lengths, int, (int)(lengths->len * (100 - percentile) / 100)));
+}
+
+static int by_text(const void *a, const void *b)
+{
+    uint32_t left = ((const Sample *)a)->first;
+    uint32_t right = ((const Sample *)b)->first;
+    return (left > right) - (left < right);
+}
+
+/* Learns all that needs no gradient: the terms, the detector and the length cap. */
+static void study(Model *model, const GArray *examples)
 {
     g_autoptr(Corpus) corpus = corpus_new();
     g_autoptr(Tokens) tokens = tokens_new();
-    for (guint i = 0; i < examples->len; i++)
-        model_encode(model, &g_array_index(examples, Example, i), tokens, corpus);
-    g_autoptr(GArray) lengths = corpus_lengths(corpus);
-    return MAX(1, g_array_index(lengths, int, (int)(lengths->len * (100 - percentile) / 100)));
+    g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL); /* equal texts are one pointer */
+    for (guint i = 0; i < examples->len; i++) {
+        const Example *example = &g_array_index(examples, Example, i);
+        Sample *sample = model_encode(model, example, tokens, corpus);
+        void *first;
+        if (model->terms)
+            terms_add(model->terms, tokens);
+        else if (g_hash_table_lookup_extended(firsts, example->text, NULL, &first))
+            sample->first = GPOINTER_TO_UINT(first);
+        else
+            g_hash_table_insert(firsts, (char *)example->text, GUINT_TO_POINTER(sample->first));
+    }
+    if (model->settings->length_cap < 100)
+        model->length_cap = length_at_percentile(corpus, model->settings->length_cap);
+    if (model->detector) {
+        g_array_sort(corpus->samples, by_text);
+        detector_learn(model->detector, corpus);
+    }
 }
 
 Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray *examples,
@@ -115,8 +147,7 @@ Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray 
     Model *model = model_new(
         g_steal_pointer(&settled), vocabulary_build(examples, vectors, settings->vector_words),
         g_strdupv(dataset->labels), categories_of(examples, dataset->task), G_MAXINT32);
-    if (settings->length_cap < 100)
-        model->length_cap = length_at_percentile(model, examples, settings->length_cap);
+    study(model, examples);
     return model;
 }
 
@@ -137,24 +168,68 @@ void model_unref(Model *model)
     g_hash_table_unref(model->label_ids);
     g_hash_table_unref(model->category_ids);
     tape_free(model->tape);
+    g_clear_pointer(&model->terms, terms_free);
+    g_clear_pointer(&model->detector, detector_free);
     g_free(model);
 }
 
-Sample *model_encode(const Model *model, const Example *example, Tokens *tokens, Corpus *corpus)
+/* ---- Encoding ---- */
+
+/* Appends the text's ids, and returns a sample that spans them. */
+static Sample encode_text(const Model *model, const Example *example, Tokens *tokens,
+                          Corpus *corpus)
 {
     tokens_split(tokens, example);
-    bool category = model->settings->task == TASK_CATEGORY;
     Sample sample = {.first = corpus->words->len,
                      .length = (int32_t)tokens->list->len,
-                     .term = tokens->term,
-                     .term_length = tokens->term_length,
-                     .category = model_category(model, category ? example->aspect : NULL),
                      .label = model_label(model, example->label)};
     g_array_set_size(corpus->words, sample.first + sample.length);
     int32_t *ids = corpus_words(corpus, &sample);
     for (int i = 0; i < sample.length; i++)
         ids[i] = vocabulary_find(model->vocabulary, tokens_word(tokens, i));
+    return sample;
+}
+
+static Sample *add_sample(const Model *model, Sample sample, Found aspect, Corpus *corpus)
+{
+    sample.term = aspect.term;
+    sample.term_length = aspect.term_length;
+    sample.category = aspect.category;
     sample_cap(&sample, model->length_cap);
     g_array_append_val(corpus->samples, sample);
     return corpus_sample(corpus, corpus_size(corpus) - 1);
+}
+
+Sample *model_encode(const Model *model, const Example *example, Tokens *tokens, Corpus *corpus)
+{
+    Sample text = encode_text(model, example, tokens, corpus);
+    int category = model->detector ? model_category(model, example->aspect) : CATEGORY_UNKNOWN;
+    return add_sample(model, text, (Found){tokens->term, tokens->term_length, category}, corpus);
+}
+
+int model_encode_found(const Model *model, const char *text, Tokens *tokens, Corpus *corpus,
+                       GArray *examples, GStringChunk *store)
+{
+    Sample whole = encode_text(model, &(Example){.text = text}, tokens, corpus);
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(Found));
+    if (model->terms)
+        terms_find(model->terms, tokens, all);
+    if (model->detector)
+        detector_find(model->detector, corpus_words(corpus, &whole), whole.length, all);
+    for (guint i = 0; i < all->len; i++) {
+        Found found = g_array_index(all, Found, i);
+        Example example = {.text = text};
+        if (found.term_length > 0) {
+            example.begin = g_array_index(tokens->list, Token, found.term).begin;
+            example.end =
+                g_array_index(tokens->list, Token, found.term + found.term_length - 1).end;
+            example.aspect =
+                g_string_chunk_insert_len(store, text + example.begin, example.end - example.begin);
+        } else {
+            example.aspect = model->categories[found.category - 1];
+        }
+        g_array_append_val(examples, example);
+        add_sample(model, whole, found, corpus);
+    }
+    return (int)all->len;
 }

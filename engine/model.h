@@ -4,7 +4,7 @@
 
 #include "datasets/tokens.h"
 #include "datasets/vocabulary.h"
-#include "engine/corpus.h"
+#include "engine/finder.h"
 #include "engine/settings.h"
 #include "engine/tape.h"
 
@@ -15,6 +15,8 @@ typedef struct {
     int label_count;
     int length_cap; /* in words */
     Tape *tape;
+    Terms *terms;       /* for TASK_TERM, else NULL */
+    Detector *detector; /* for TASK_CATEGORY, else NULL */
 
     GHashTable *label_ids, *category_ids;
     atomic_int references;
@@ -25,7 +27,7 @@ typedef struct {
 Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray *examples,
                  Vectors *vectors, GError **error);
 
-/* From its parts, all of which it takes. */
+/* From its parts, all of which it takes. Its terms or detector are still empty. */
 Model *model_new(Settings *settings, Vocabulary *vocabulary, GStrv labels, GStrv categories,
                  int length_cap);
 
@@ -39,3 +41,9 @@ int model_category(const Model *model, const char *name);
 
 /* Appends an example to `corpus`, and leaves all its words in `tokens`. */
 Sample *model_encode(const Model *model, const Example *example, Tokens *tokens, Corpus *corpus);
+
+/* For a text that names no aspect, appends a sample for each aspect that the model finds in it, and
+ * the same to `examples`, an array of Example. Their strings are the text's, the model's, or kept
+ * in `store`. It returns how many. */
+int model_encode_found(const Model *model, const char *text, Tokens *tokens, Corpus *corpus,
+                       GArray *examples, GStringChunk *store);

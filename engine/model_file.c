@@ -6,8 +6,8 @@
 
 #define FORMAT "1"
 
-/* An array of Tensor, one for each parameter. */
-static GArray *tensors_of(const Weights *weights)
+/* An array of Tensor: all the numbers of a model. */
+static GArray *tensors_of(const Model *model, const Weights *weights)
 {
     GArray *tensors = g_array_new(false, false, sizeof(Tensor));
     for (guint value = 0; value < weights->tape->shapes->len; value++) {
@@ -23,7 +23,23 @@ static GArray *tensors_of(const Weights *weights)
         tensor.shape[tensor.rank++] = parameter->columns;
         g_array_append_val(tensors, tensor);
     }
+    const Detector *detector = model->detector;
+    if (detector) {
+        Tensor tensor = {"detector",
+                         false,
+                         2,
+                         {detector->words, detector->categories},
+                         detector->categories * sizeof(float),
+                         detector->weights};
+        g_array_append_val(tensors, tensor);
+    }
     return tensors;
+}
+
+static void add_text(GArray *tensors, const char *name, const char *text)
+{
+    Tensor tensor = {name, true, 1, {(int64_t)strlen(text)}, 0, (char *)text};
+    g_array_append_val(tensors, tensor);
 }
 
 static json_t *names_to_json(GStrv names)
@@ -65,10 +81,10 @@ GBytes *model_file_write(const Predictor *predictor)
     g_autofree char *text = json_dumps(description, JSON_COMPACT);
     json_auto_t *metadata = json_pack("{ss ss}", "format", FORMAT, "model", text);
 
-    g_autoptr(GArray) tensors = tensors_of(predictor->weights);
-    const char *words = vocabulary_words(model->vocabulary);
-    Tensor vocabulary = {"vocabulary", true, 1, {(int64_t)strlen(words)}, 0, (char *)words};
-    g_array_append_val(tensors, vocabulary);
+    g_autoptr(GArray) tensors = tensors_of(model, predictor->weights);
+    add_text(tensors, "vocabulary", vocabulary_words(model->vocabulary));
+    if (model->terms)
+        add_text(tensors, "terms", terms_text(model->terms));
     return safetensors_write(metadata, (Tensor *)tensors->data, (int)tensors->len);
 }
 
@@ -106,9 +122,12 @@ static Model *read_model(const Safetensors *file, const char *stores, GError **e
                      names_from_json(categories), length_cap);
 }
 
-static bool read_weights(const Safetensors *file, Weights *weights, GError **error)
+static bool read_weights(const Safetensors *file, Model *model, Weights *weights, GError **error)
 {
-    g_autoptr(GArray) tensors = tensors_of(weights);
+    g_autofree char *terms = safetensors_text(file, "terms");
+    if (model->terms && terms)
+        terms_restore(model->terms, terms);
+    g_autoptr(GArray) tensors = tensors_of(model, weights);
     for (guint i = 0; i < tensors->len; i++)
         if (!safetensors_read(file, &g_array_index(tensors, Tensor, i)))
             return FAIL(error, "its weights %s are missing or misshapen",
@@ -124,7 +143,7 @@ Predictor *model_file_read(const char *path, const char *stores, const Backend *
         return NULL;
     g_autoptr(Model) model = read_model(file, stores, error);
     g_autoptr(Weights) weights = model ? weights_new(model->tape, backend, error) : NULL;
-    if (weights && read_weights(file, weights, error))
+    if (weights && read_weights(file, model, weights, error))
         return predictor_new(model, g_steal_pointer(&weights));
     g_prefix_error(error, "cannot load %s: ", path);
     return NULL;

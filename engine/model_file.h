@@ -5,7 +5,9 @@
  *                           (its version) and "vectors" (the id of the store it reads, or null)
  *   tensors   each parameter under its name, F32: [rows, columns] or [groups, rows, columns]
  *             "vocabulary"  U8: the training words, each ending in a newline; line n is row n of
- *                           the word tables, whose row 0 is the unknown word */
+ *                           the word tables, whose row 0 is the unknown word
+ *             "terms"       U8, for the term task: the known terms, each ending in a newline
+ *             "detector"    F32, for the category task: [words, categories] */
 #pragma once
 
 #include "engine/predictor.h"

@@ -25,8 +25,9 @@ struct Safetensors {
 
 static void checksum(const char *file, size_t size, char digits[DIGITS + 1])
 {
+    uint64_t seed = XXH3_64bits(file, DIGITS_AT);
     snprintf(digits, DIGITS + 1, "%016" PRIx64,
-             XXH3_64bits(file + HASHED_FROM, size - HASHED_FROM));
+             XXH3_64bits_withSeed(file + HASHED_FROM, size - HASHED_FROM, seed));
 }
 
 static size_t row_size(const Tensor *tensor)

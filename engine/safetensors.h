@@ -1,6 +1,7 @@
 /* The safetensors container: a little-endian u64, a JSON header of that many bytes, then each
  * tensor's row-major data. The format has no checksum, so ours begin their metadata with
- * "checksum": the XXH3 hash, in 16 hex digits, of every byte of the file after those digits. */
+ * "checksum": 16 hex digits, the XXH3 hash of the bytes after them, seeded with that of the bytes
+ * before. */
 #pragma once
 
 #include "datasets/error.h"

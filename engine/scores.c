@@ -1,30 +1,17 @@
 #include "engine/scores.h"
 
-#include <math.h>
-#include <string.h>
-
 typedef struct {
     double precision, recall, f1;
     int64_t given, predicted;
 } LabelScores;
 
-static size_t size_for(const Model *model)
+Scores *scores_new(const Model *model, GStrv scored)
 {
-    return sizeof(Scores) + sizeof(int64_t) * model->label_count * model->label_count;
-}
-
-Scores *scores_new(const Model *model)
-{
-    Scores *scores = g_malloc0(size_for(model));
+    Scores *scores =
+        g_malloc0(sizeof(Scores) + sizeof(int64_t) * model->label_count * model->label_count);
     scores->model = model;
+    scores->scored = scored;
     return scores;
-}
-
-void scores_clear(Scores *scores)
-{
-    const Model *model = scores->model;
-    memset(scores, 0, size_for(model));
-    scores->model = model;
 }
 
 int likeliest(const float *probabilities, int labels)
@@ -69,6 +56,9 @@ static LabelScores mean_scores(const Scores *scores)
     LabelScores sum = {0};
     int counted = 0;
     for (int label = 0; label < scores->model->label_count; label++) {
+        if (scores->scored &&
+            !g_strv_contains((const char **)scores->scored, scores->model->labels[label]))
+            continue;
         LabelScores one = label_scores(scores, label);
         counted += one.given + one.predicted > 0;
         sum.precision += one.precision;
@@ -91,9 +81,9 @@ double scores_mean_loss(const Scores *scores)
     return scores->loss / MAX(scores->examples, 1);
 }
 
-const char *scores_measure(const Model *model G_GNUC_UNUSED)
+const char *scores_measure(GStrv scored)
 {
-    return "macro-F1";
+    return scored ? "SemEval F1" : "macro-F1";
 }
 
 static double accuracy(const Scores *scores)
@@ -111,7 +101,7 @@ static json_t *majority_to_json(const Scores *scores)
     for (int label = 1; label < labels; label++)
         if (label_scores(scores, label).given > label_scores(scores, commonest).given)
             commonest = label;
-    g_autoptr(Scores) always = scores_new(scores->model);
+    g_autoptr(Scores) always = scores_new(scores->model, scores->scored);
     always->examples = scores->examples;
     for (int gold = 0; gold < labels; gold++)
         always->count[gold * labels + commonest] = label_scores(scores, gold).given;
@@ -139,7 +129,7 @@ json_t *scores_to_json(const Scores *scores)
     LabelScores mean = mean_scores(scores);
     return json_pack("{sf sf sf sf so? ss sI so so so so}", "f1", mean.f1, "precision",
                      mean.precision, "recall", mean.recall, "accuracy", accuracy(scores), "loss",
-                     json_real(scores_mean_loss(scores)), "measure", scores_measure(scores->model),
+                     json_real(scores_mean_loss(scores)), "measure", scores_measure(scores->scored),
                      "examples", (json_int_t)scores->examples, "labels", names, "confusion",
                      confusion, "per_label", per_label, "majority", majority_to_json(scores));
 }

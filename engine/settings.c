@@ -135,16 +135,11 @@ static char *as_written(json_t *value)
     return g_string_free(list, false);
 }
 
-static bool is_given(json_t *given, const char *name)
-{
-    json_t *value = json_object_get(given, name);
-    return value && !json_is_null(value);
-}
-
 static bool resolve(Settings *settings, const Setting *setting, json_t *given, GError **error)
 {
-    if (is_given(given, setting->name)) {
-        g_autofree char *text = as_written(json_object_get(given, setting->name));
+    json_t *value = json_object_get(given, setting->name);
+    if (value && !json_is_null(value)) {
+        g_autofree char *text = as_written(value);
         return parse(settings, setting, text, error);
     }
     bool paper = settings->preset == PRESET_PAPER && setting->paper;
@@ -165,8 +160,6 @@ Settings *settings_new(json_t *given, GError **error)
     for (const Setting *setting = setting_table; setting->name; setting++)
         if (!resolve(settings, setting, given, error))
             return NULL;
-    if (!is_given(given, "freeze") && settings->preset != PRESET_PAPER)
-        settings->freeze = settings->vectors != NULL;
     return g_steal_pointer(&settings);
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     bool hop_transform, class_weights;
     double scale, tau, distance, dropout;
     int update, batch, epochs, patience, split, seed;
-    double lr, l2, length_cap;
+    double lr, dyadic_lr, l2, length_cap;
     int threads, device;
     double speed;
 } Settings;

@@ -44,6 +44,7 @@ Value tape_parameter(Tape *tape, Parameter parameter)
 {
     parameter.groups = MAX(parameter.groups, 1);
     parameter.rows = MAX(parameter.rows, 1);
+    parameter.pace = parameter.pace > 0 ? parameter.pace : 1;
     Shape shape = shape_of(EXTENT_FIXED, 1, parameter.columns);
     shape.rows = parameter.groups * parameter.rows;
     shape.learns = !parameter.frozen;

@@ -26,6 +26,7 @@ typedef struct {
     const char *name; /* a literal; saved models use it */
     int groups, rows, columns;
     float scale; /* it starts uniform in (-scale, scale) */
+    float pace;  /* its share of the learning rate; 0 means all of it */
     bool words;  /* it has a row per training word, and starts from their pretrained vectors */
     bool blank;  /* row 0 stands for the unknown, and starts at zero */
     bool frozen;

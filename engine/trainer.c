@@ -83,7 +83,7 @@ static void shuffle(Trainer *trainer, uint32_t epoch)
 {
     uint32_t key = random_key(stream(trainer, STREAM_ORDER), epoch);
     for (int i = 0; i < corpus_size(trainer->corpus); i++) {
-        int other = (int)((uint64_t)random_key(key, i) * (i + 1) >> 32);
+        int other = random_below(random_key(key, i), i + 1);
         trainer->order[i] = other < i ? trainer->order[other] : i;
         trainer->order[other] = i;
     }

@@ -34,14 +34,21 @@ static json_t *explain_sentence(const Predictor *predictor, json_t *sentence, js
         marked_parse(string_at(sentence, "text"), string_at(sentence, "aspect"), task, error);
     if (!marked)
         return NULL;
+    if (marked->examples->len == 0) {
+        g_autoptr(Tokens) tokens = tokens_new();
+        g_autoptr(Corpus) unused = corpus_new();
+        model_encode_found(predictor->model, marked->text, tokens, unused, marked->examples,
+                           marked->store);
+    }
     if (marked->examples->len > 0)
         return explain_examples(predictor, marked->examples, request, error);
     if (task == TASK_TERM)
-        (void)FAIL_USAGE(error,
-                         "mark a term with brackets, as in \"Nice [place]\", or give aspect=WORD");
+        (void)FAIL(error, "the text has no term that the model knows; mark one with brackets, as "
+                          "in \"Nice [place]\"");
     else
-        (void)FAIL_USAGE(error, "name a category, as in aspect=%s",
-                         predictor->model->categories[0]);
+        (void)FAIL(error,
+                   "the model finds none of its categories in the text; name one, as in aspect=%s",
+                   predictor->model->categories[0]);
     return NULL;
 }
 

@@ -3,8 +3,8 @@
 #include "sessions/state.h"
 
 typedef struct {
-    char *run, *path;
-    Settings *options;
+    char *run;
+    Settings *options; /* whose `train` is the file */
     Cores *cores;
 } Evaluation;
 
@@ -12,7 +12,7 @@ static void evaluation_free(void *data)
 {
     Evaluation *evaluation = data;
     g_free(evaluation->run);
-    g_free(evaluation->path);
+
     settings_free(evaluation->options);
     g_free(evaluation);
 }
@@ -20,19 +20,16 @@ static void evaluation_free(void *data)
 static json_t *evaluate(const Predictor *predictor, void *data, Progress *progress, GError **error)
 {
     const Evaluation *evaluation = data;
-    const Settings *trained = predictor->model->settings;
-    ReadOptions options = settings_reading(evaluation->options);
-    options.task = trained->task;
-    options.labels = options.labels ? options.labels : trained->labels;
-    g_autoptr(Dataset) file = dataset_read(evaluation->path, &options, progress, error);
+    ReadOptions options = material_reading(evaluation->options, predictor->model, progress);
+    g_autoptr(Dataset) file = dataset_read(evaluation->options->train, &options, progress, error);
     if (!file || !progress_report(progress, "scoring", -1, error))
         return NULL;
     json_auto_t *skipped = json_deep_copy(file->skipped);
-    g_auto(Part) part = part_encode(predictor->model, file->examples, skipped);
+    g_auto(Part) part = part_encode(predictor->model, file, file->examples, skipped);
     if (part.examples->len == 0) {
         g_autofree char *labels = g_strjoinv(", ", predictor->model->labels);
-        (void)FAIL(error, "%s has none of %s's labels: %s", evaluation->path, evaluation->run,
-                   labels);
+        (void)FAIL(error, "%s has none of %s's labels: %s", evaluation->options->train,
+                   evaluation->run, labels);
         return NULL;
     }
     cores_join(evaluation->cores);
@@ -47,10 +44,10 @@ static json_t *evaluate(const Predictor *predictor, void *data, Progress *progre
 Job *workbench_evaluate(Workbench *workbench, Run *run, const char *path, json_t *options)
 {
     GError *error = NULL;
-    Settings *settings = settings_new(options, &error);
-    if (!settings)
+    g_autoptr(Settings) settings = settings_new(options, &error);
+    if (!settings || !material_locate_one(settings, path, PART_TEST, workbench->workspace, &error))
         return job_ready(NULL, error);
-    Evaluation evaluation = {g_strdup(run->name), g_strdup(path), settings, &workbench->cores};
+    Evaluation evaluation = {g_strdup(run->name), g_steal_pointer(&settings), &workbench->cores};
     return question_ask(
         workbench, run,
         (Question){evaluate, g_memdup2(&evaluation, sizeof evaluation), evaluation_free});

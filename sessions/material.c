@@ -1,6 +1,7 @@
 #include "sessions/material.h"
 
 #include "datasets/split.h"
+#include "sessions/tally.h"
 
 #include <string.h>
 
@@ -25,48 +26,86 @@ static void make_absolute(char **path)
     *path = g_canonicalize_filename(relative, NULL);
 }
 
-static bool locate_vectors(Settings *settings, const Places *places, GError **error)
+/* Whether `name` is no file, but an entry of the catalogue that has that part. */
+static bool is_entry(const Places *places, const char *name, const char *part)
 {
-    if (!settings->vectors || g_file_test(settings->vectors, G_FILE_TEST_IS_REGULAR))
-        return true;
-    g_auto(GStrv) names = catalogue_names(places, "vectors");
-    if (!g_strv_contains((const char *const *)names, settings->vectors))
-        return true;
-    g_autofree char *name = g_steal_pointer(&settings->vectors);
-    return catalogue_find(places, name, "vectors", &settings->vectors, error);
+    if (!name || g_file_test(name, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_auto(GStrv) names = catalogue_names(places, part);
+    return g_strv_contains((const char *const *)names, name);
+}
+
+static bool locate_data(Settings *settings, const Places *places, GError **error)
+{
+    g_autoptr(CatalogueEntry) entry = catalogue_entry(places, settings->data, error);
+    if (!entry)
+        return false;
+    if (!settings->encoding)
+        settings->encoding = g_strdup(entry->encoding);
+    for (PartName part = 0; part < PART_COUNT; part++) {
+        char **path = path_of(settings, part);
+        if (!*path && !catalogue_find(places, settings->data, part_names[part], path, error))
+            return false;
+    }
+    return true;
 }
 
 bool material_locate(Settings *settings, const Workspace *workspace, GError **error)
 {
-    for (PartName part = 0; part < PART_COUNT; part++) {
-        char **path = path_of(settings, part);
-        if (!*path && settings->data &&
-            !catalogue_find(&workspace->places, settings->data, part_names[part], path, error))
-            return false;
-        make_absolute(path);
-    }
-    if (!locate_vectors(settings, &workspace->places, error))
+    const Places *places = &workspace->places;
+    if (settings->data && g_file_test(settings->data, G_FILE_TEST_IS_REGULAR) && !settings->train)
+        settings->train = g_steal_pointer(&settings->data); /* data=reviews.csv can mean no other */
+    if (settings->data && !locate_data(settings, places, error))
         return false;
+    if (is_entry(places, settings->vectors, "vectors")) {
+        g_autofree char *name = g_steal_pointer(&settings->vectors);
+        if (!catalogue_find(places, name, "vectors", &settings->vectors, error))
+            return false;
+    }
+    for (PartName part = 0; part < PART_COUNT; part++)
+        make_absolute(path_of(settings, part));
     make_absolute(&settings->vectors);
+    return true;
+}
+
+bool material_locate_one(Settings *settings, const char *name, PartName part,
+                         const Workspace *workspace, GError **error)
+{
+    if (!is_entry(&workspace->places, name, "train")) {
+        g_free(settings->train);
+        settings->train = g_strdup(name);
+        return true;
+    }
+    g_free(settings->data);
+    settings->data = g_strdup(name);
+    if (!locate_data(settings, &workspace->places, error))
+        return false;
+    if (part != PART_TRAIN && *path_of(settings, part)) {
+        g_free(settings->train);
+        settings->train = g_steal_pointer(path_of(settings, part));
+    }
     return true;
 }
 
 /* ---- Preparing ---- */
 
-static void count_skipped(json_t *skipped, const char *reason, json_int_t count)
+ReadOptions material_reading(const Settings *given, const Model *model, Progress *progress)
 {
-    json_int_t before = json_integer_value(json_object_get(skipped, reason));
-    json_object_set_new(skipped, reason, json_integer(before + count));
+    ReadOptions options = settings_reading(given);
+    options.task = model->settings->task;
+    options.labels = options.labels ?: model->settings->labels;
+    options.progress = progress;
+    return options;
 }
 
-Part part_encode(const Model *model, const GArray *examples, json_t *skipped)
+Part part_encode(const Model *model, const Dataset *file, const GArray *examples, json_t *skipped)
 {
-    Part part = {g_array_new(false, false, sizeof(Example)), corpus_new()};
+    Part part = {g_array_new(false, false, sizeof(Example)), corpus_new(), file->scored};
     g_autoptr(Tokens) tokens = tokens_new();
     for (guint i = 0; examples && i < examples->len; i++) {
         const Example *example = &g_array_index(examples, Example, i);
         if (model_label(model, example->label) == NO_LABEL) {
-            count_skipped(skipped, "label not in training", 1);
+            tally_add(skipped, "label not in training", 1);
             continue;
         }
         g_array_append_vals(part.examples, example, 1);
@@ -81,24 +120,31 @@ void part_clear(Part *part)
     g_clear_pointer(&part->corpus, corpus_free);
 }
 
-static bool read_files(Material *material, const Settings *settings, Progress *progress,
-                       GError **error)
+bool material_read(const Settings *settings, Dataset *files[PART_COUNT], Progress *progress,
+                   GError **error)
 {
     ReadOptions options = settings_reading(settings);
     for (PartName part = 0; part < PART_COUNT; part++) {
         if (!*path_of(settings, part))
             continue;
-        Dataset *file = material->files[part] =
-            dataset_read(*path_of(settings, part), &options, progress, error);
-        if (!file)
+        files[part] = dataset_read(*path_of(settings, part), &options, progress, error);
+        if (!files[part])
             return false;
-        options.task = file->task;
-        const char *reason;
-        json_t *count;
-        json_object_foreach (file->skipped, reason, count)
-            count_skipped(material->skipped, reason, json_integer_value(count));
+        options.task = files[part]->task;
     }
     return true;
+}
+
+static json_t *skipped_in(Dataset *const files[PART_COUNT])
+{
+    json_t *skipped = json_object();
+    for (PartName part = 0; part < PART_COUNT; part++) {
+        const char *reason;
+        json_t *count;
+        json_object_foreach (files[part] ? files[part]->skipped : NULL, reason, count)
+            tally_add(skipped, reason, json_integer_value(count));
+    }
+    return skipped;
 }
 
 static void divide(const Material *material, const Settings *settings, GArray *train, GArray *dev)
@@ -120,9 +166,9 @@ Material *material_prepare(const Settings *settings, const Workspace *workspace,
                            GError **error)
 {
     g_autoptr(Material) material = g_new0(Material, 1);
-    material->skipped = json_object();
-    if (!read_files(material, settings, progress, error))
+    if (!material_read(settings, material->files, progress, error))
         return NULL;
+    material->skipped = skipped_in(material->files);
     g_autoptr(GArray) train = g_array_new(false, false, sizeof(Example));
     g_autoptr(GArray) dev = g_array_new(false, false, sizeof(Example));
     divide(material, settings, train, dev);
@@ -144,8 +190,11 @@ Material *material_prepare(const Settings *settings, const Workspace *workspace,
     for (PartName part = 0; part < PART_COUNT; part++) {
         if (!progress_report(progress, "encoding", (double)part / PART_COUNT, error))
             return NULL;
-        material->parts[part] = part_encode(material->model, examples[part], material->skipped);
-        if (material->files[part] && material->parts[part].examples->len == 0) {
+        const Dataset *file = material->files[part];
+        material->parts[part] =
+            part_encode(material->model, file ? file : material->files[PART_TRAIN], examples[part],
+                        material->skipped);
+        if (file && material->parts[part].examples->len == 0) {
             (void)FAIL(error, "%s has none of the training file's labels",
                        *path_of(settings, part));
             return NULL;

@@ -9,6 +9,7 @@
 typedef struct {
     GArray *examples; /* of Example */
     Corpus *corpus;
+    GStrv scored; /* its file's; borrowed */
 } Part;
 
 typedef enum { PART_TRAIN, PART_DEV, PART_TEST, PART_COUNT } PartName;
@@ -27,6 +28,18 @@ typedef struct {
  * anywhere. It reads no data. */
 bool material_locate(Settings *settings, const Workspace *workspace, GError **error);
 
+/* Makes settings->train the file that `name` stands for: a path, or else a catalogue entry's
+ * `part`, or failing that its training file. */
+bool material_locate_one(Settings *settings, const char *name, PartName part,
+                         const Workspace *workspace, GError **error);
+
+/* Reads the files that the settings name; the others stay NULL. All get the first one's task. */
+bool material_read(const Settings *settings, Dataset *files[PART_COUNT], Progress *progress,
+                   GError **error);
+
+/* How to read a file for a trained model: as `given` says, and otherwise as its own were read. */
+ReadOptions material_reading(const Settings *given, const Model *model, Progress *progress);
+
 /* Only the training part shapes the model. */
 Material *material_prepare(const Settings *settings, const Workspace *workspace, Progress *progress,
                            GError **error);
@@ -39,7 +52,7 @@ void material_describe(const Material *material, json_t *summary);
 /* A few short dev examples that show attention well, as [{"text", "aspect", "begin", "end"}]. */
 json_t *material_samples(const Material *material);
 
-/* Encodes the examples whose label the model knows, and counts the others in `skipped`. */
-Part part_encode(const Model *model, const GArray *examples, json_t *skipped);
+/* Encodes those of a file's examples whose label the model knows; the rest count in `skipped`. */
+Part part_encode(const Model *model, const Dataset *file, const GArray *examples, json_t *skipped);
 void part_clear(Part *part);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Part, part_clear)

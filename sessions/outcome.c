@@ -1,5 +1,6 @@
 #include "sessions/outcome.h"
 
+#include "datasets/survey.h"
 #include "engine/inference.h"
 #include "engine/model_file.h"
 
@@ -15,7 +16,7 @@ static void answer_line(const Program *program, int example, int index, void *da
     const Model *model = listing->predictor->model;
     const Example *asked = &g_array_index(listing->part->examples, Example, index);
     const float *p = program_tap(program, TAP_PROBABILITIES, 0, example);
-    json_auto_t *line = json_pack("{ss}", "text", asked->text);
+    json_auto_t *line = survey_row(asked);
     json_object_set_new(line, "predicted",
                         json_string(model->labels[likeliest(p, model->label_count)]));
     json_object_set_new(line, "probabilities", predictor_probabilities(listing->predictor, p));
@@ -43,7 +44,7 @@ static bool save_model(const Predictor *best, const char *folder, GError **error
 json_t *outcome_score(const Predictor *predictor, const Part *part, int cores, GError **error)
 {
     g_autoptr(Inference) inference = inference_new(predictor->model, predictor->weights);
-    g_autoptr(Scores) scores = scores_new(predictor->model);
+    g_autoptr(Scores) scores = scores_new(predictor->model, part->scored);
     return inference_run(inference, part->corpus, cores, answer_score, scores, error)
                ? scores_to_json(scores)
                : NULL;

@@ -1,7 +1,9 @@
 /* Starting runs, following their reports, and giving them orders. */
 #include "engine/models/models.h"
+#include "sessions/figures/report.h"
 #include "sessions/material.h"
 #include "sessions/state.h"
+#include "sessions/tally.h"
 
 #define TABLE_7 "Nice [place] but the [burgers] were awful!"
 
@@ -11,19 +13,15 @@ static void announce(const Run *run)
 {
     json_t *examples = json_object_get(run->summary, "examples");
     g_autoptr(GString) note = g_string_new(NULL);
-    g_string_printf(note, "%s started: %.0f train and %.0f dev examples", run->name,
-                    json_number_value(json_object_get(examples, "train")),
-                    json_number_value(json_object_get(examples, "dev")));
+    g_string_printf(note, "%s started: %s train and %s dev examples", run->name,
+                    digits_count(number_at(examples, "train")).text,
+                    digits_count(number_at(examples, "dev")).text);
     json_t *coverage = json_object_get(run->summary, "coverage");
     if (json_is_number(coverage))
         g_string_append_printf(note, ", %.0f%% of words have vectors", json_number_value(coverage));
-    const char *joint = "; skipped";
-    const char *reason;
-    json_t *count;
-    json_object_foreach (json_object_get(run->summary, "skipped"), reason, count) {
-        g_string_append_printf(note, "%s %.0f (%s)", joint, json_number_value(count), reason);
-        joint = ",";
-    }
+    g_autofree char *skipped = tally_text(json_object_get(run->summary, "skipped"));
+    if (*skipped)
+        g_string_append_printf(note, "; skipped %s", skipped);
     workbench_note(run->link->workbench, "%s", note->str);
 }
 

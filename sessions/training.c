@@ -95,9 +95,9 @@ static bool check_finite(const Training *training, const Scores *scores, GError 
 
 static Scores *score_dev(Training *training, GError **error)
 {
-    g_autoptr(Scores) scores = scores_new(training->material->model);
-    const Corpus *dev = training->material->parts[PART_DEV].corpus;
-    if (!trainer_score(training->trainer, dev, grant(training), scores, error) ||
+    const Part *dev = &training->material->parts[PART_DEV];
+    g_autoptr(Scores) scores = scores_new(training->material->model, dev->scored);
+    if (!trainer_score(training->trainer, dev->corpus, grant(training), scores, error) ||
         !check_finite(training, scores, error))
         return NULL;
     report_json(&training->report.scores, scores_to_json(scores));
@@ -156,7 +156,8 @@ static double median_after_adding(GArray *sorted, double value)
 
 static bool train_epoch(Training *training, int epoch, GError **error)
 {
-    g_autoptr(Scores) scores = scores_new(training->material->model);
+    g_autoptr(Scores) scores =
+        scores_new(training->material->model, training->material->parts[PART_TRAIN].scored);
     int64_t steps = trainer_steps_per_epoch(training->trainer);
     double seconds = 0;
     double loss_plotted = 0;
@@ -261,10 +262,10 @@ static bool prepare(Training *training, GError **error)
     json_object_update_new(
         training->summary,
         json_pack("{ss so ss sI si sn sn sn s{ss ss ss}}", "state", run_state_names[RUN_TRAINING],
-                  "settings", settings_to_json(model->settings), "measure", scores_measure(model),
-                  "parameters", (json_int_t)weights_trainable(model->tape), "epochs", 0, "epoch_s",
-                  "dev", "test", "machine", "dymem", DYMEM_VERSION, "kernel", backend->name, "blas",
-                  blas_core()));
+                  "settings", settings_to_json(model->settings), "measure",
+                  scores_measure(training->material->parts[PART_DEV].scored), "parameters",
+                  (json_int_t)weights_trainable(model->tape), "epochs", 0, "epoch_s", "dev", "test",
+                  "machine", "dymem", DYMEM_VERSION, "kernel", backend->name, "blas", blas_core()));
     g_autofree char *path = workspace_run_file(workspace, training->settings->name, RUN_METRICS);
     training->metrics = metrics_create(path, error);
     training->report.samples = material_samples(training->material);

@@ -80,6 +80,23 @@ Job *workbench_explain(Workbench *workbench, Run *run, const char *text, const c
  * count}, ...}. With `rows`, the value is instead an array of every example. */
 Job *workbench_survey(Workbench *workbench, const char *path, json_t *options, bool rows);
 
+typedef struct {
+    const char *input;  /* a path, or "-" */
+    const char *output; /* a path, or NULL */
+    int stream;         /* with no output, a descriptor to write to; or -1, to return the rows */
+    const char
+        *format; /* "csv", "tsv" or "jsonl"; NULL goes by the output's name, or else is CSV */
+    json_t *options;
+} Prediction;
+
+/* Labels a file. The value is {"run", "output", "rows", "labelled", "unlabelled": {reason: count}}
+ * when there is an output; null when there is a stream; otherwise an array of the rows. */
+Job *workbench_predict(Workbench *workbench, Run *run, Prediction prediction);
+
+/* Downloads an entry of the catalogue, after a note of its credit and terms. The value is {"name",
+ * "downloaded", "files": [path]}. With NULL, it is [{"name", "title", "bytes", "here"}]. */
+Job *workbench_fetch(Workbench *workbench, const char *name);
+
 /* Keeps a sentence in the attention panel, across restarts. NULL pins the one last explained. */
 bool workbench_pin(Workbench *workbench, const char *text, const char *aspect, GError **error);
 

@@ -58,25 +58,23 @@ static Read memnn_select(const Network *net, Value a)
  * With V = [V1 V2], slice k is m_i . (D_k a + V1_k) + (V2 a + b)_k: one matrix product an example,
  * and then r dot products a word. */
 
-static Value tensor_parameter(const Network *net, const char *name, int groups, int rows,
-                              int columns)
+static Value tensor_parameter(const Network *net, Parameter parameter)
 {
-    return tape_parameter(net->tape, (Parameter){.name = name,
-                                                 .groups = groups,
-                                                 .rows = rows,
-                                                 .columns = columns,
-                                                 .scale = net->settings->tau});
+    parameter.scale = net->settings->tau;
+    return tape_parameter(net->tape, parameter);
 }
 
 static void tensor_prepare(Network *net)
 {
     int d = net->settings->dim;
     int r = net->settings->slices;
-    net->tensor.D = tensor_parameter(net, "D", r, d, d);
-    net->tensor.V1 = tensor_parameter(net, "V1", r, 1, d);
-    net->tensor.V2 = tensor_parameter(net, "V2", 1, r, d);
-    net->tensor.b = tensor_parameter(net, "b", 1, 1, r);
-    net->tensor.u = tape_lookup(net->tape, tensor_parameter(net, "u", 1, 1, r), EXTENT_EXAMPLES);
+    net->tensor.D =
+        tensor_parameter(net, (Parameter){"D", r, d, d, .pace = net->settings->dyadic_lr});
+    net->tensor.V1 = tensor_parameter(net, (Parameter){"V1", .groups = r, .columns = d});
+    net->tensor.V2 = tensor_parameter(net, (Parameter){"V2", .rows = r, .columns = d});
+    net->tensor.b = tensor_parameter(net, (Parameter){"b", .columns = r});
+    Value u = tensor_parameter(net, (Parameter){"u", .columns = r});
+    net->tensor.u = tape_lookup(net->tape, u, EXTENT_EXAMPLES);
 }
 
 static Read tensor_select(const Network *net, Value a)
@@ -92,12 +90,21 @@ static Read tensor_select(const Network *net, Value a)
  * Convolution (Eq. 9) and correlation (Eq. 6) are both linear in m_i, so z_i = m_i . q for one q:
  * two FFTs an example, and none a word. Table 6 drops either term. */
 
+static Value filter(const Network *net, const char *name)
+{
+    const Settings *settings = net->settings;
+    return tape_parameter(net->tape, (Parameter){.name = name,
+                                                 .columns = settings->dim,
+                                                 .scale = settings->scale,
+                                                 .pace = settings->dyadic_lr});
+}
+
 static void holo_prepare(Network *net)
 {
     if (net->settings->holo != HOLO_CORRELATION)
-        net->holo.h1 = blueprint_matrix(net->blueprint, "h1", 1, net->settings->dim);
+        net->holo.h1 = filter(net, "h1");
     if (net->settings->holo != HOLO_CONVOLUTION)
-        net->holo.h2 = blueprint_matrix(net->blueprint, "h2", 1, net->settings->dim);
+        net->holo.h2 = filter(net, "h2");
 }
 
 static Read holo_select(const Network *net, Value a)

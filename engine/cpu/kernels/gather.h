@@ -71,7 +71,7 @@ static void step_row(const Buffer *parameter, int row, const float *gradient, co
     float *weight = parameter->row[row];
     float *mean = parameter->moments[row];
     float *square = mean + width;
-    float rate = batch->rate;
+    float rate = batch->rate * parameter->shape->parameter.pace;
     float decay = 2 * batch->l2;
     FOR_FLOATS (i, width)
         weight[i] =

@@ -32,10 +32,10 @@ INLINE int even_block(int left, int most)
 #define WITH_CONSTANT(size, most, call)                                                            \
     switch (size) {                                                                                \
         CONSTANT_CASE(1, most, call)                                                               \
-        CONSTANT_CASE(2, most, call) CONSTANT_CASE(3, most, call) CONSTANT_CASE(4, most, call)     \
-            CONSTANT_CASE(5, most, call) CONSTANT_CASE(6, most, call) CONSTANT_CASE(7, most, call) \
-                CONSTANT_CASE(8, most, call) CONSTANT_CASE(9, most, call)                          \
-                    CONSTANT_CASE(10, most, call)                                                  \
+        CONSTANT_CASE(2, most, call)                                                               \
+        CONSTANT_CASE(3, most, call) CONSTANT_CASE(4, most, call) CONSTANT_CASE(5, most, call)     \
+            CONSTANT_CASE(6, most, call) CONSTANT_CASE(7, most, call) CONSTANT_CASE(8, most, call) \
+                CONSTANT_CASE(9, most, call) CONSTANT_CASE(10, most, call)                         \
     }
 
 /* ---- dots: out = A B' ---- */

@@ -1,0 +1,226 @@
+/* Labelling a stream. Every thread does the same: it reads a chunk, labels it, and writes it when
+ * the chunks before it are out. A chunk ends early when a pipe has no more, so each line of a
+ * conversation is answered at once. */
+#include "sessions/labeller.h"
+#include "sessions/material.h"
+#include "sessions/sink.h"
+#include "sessions/state.h"
+#include "sessions/tally.h"
+
+#include <string.h>
+
+typedef struct {
+    Workbench *workbench; /* for the main thread only */
+    Cores *cores;
+    char *output;
+    Settings *options; /* whose `train` is the input */
+    int stream;
+    WriterFormat format;
+    json_t *tally;
+} Order;
+
+typedef struct {
+    const Order *order;
+    const Predictor *predictor;
+    Progress *progress;
+
+    pthread_mutex_t reading; /* guards these */
+    Reader *reader;
+    GPtrArray *names; /* of the carried columns */
+    int64_t chunks_read;
+    bool drained;
+
+    pthread_mutex_t writing; /* guards these, and the tally */
+    pthread_cond_t turn;
+    Sink *sink;
+    int64_t chunks_written;
+    GError *failure;
+} Stream;
+
+static bool name_columns(Stream *stream, const Record *record, GError **error)
+{
+    if (record->cell_count <= (int)stream->names->len)
+        return true;
+    guint known = stream->names->len;
+    labeller_name_columns(stream->predictor->model, reader_columns(stream->reader), stream->names);
+    if (stream->order->format == WRITER_JSONL)
+        return true;
+    (void)FAIL(error, "the key \"%s\" is new here, and the table's header is out; use format=jsonl",
+               reader_columns(stream->reader)[known]);
+    reader_blame(stream->reader, error);
+    return false;
+}
+
+/* Fills the labeller. False at the end of the input, or with `error` set. */
+static bool read_chunk(Stream *stream, Labeller *labeller, GError **error)
+{
+    if (!progress_report(stream->progress, "predicting", reader_fraction(stream->reader), error))
+        return false;
+    const Record *record;
+    do {
+        if (!reader_next(stream->reader, &record, error) || !record ||
+            !name_columns(stream, record, error))
+            return false;
+    } while (labeller_take(labeller, record, stream->names) && reader_ready(stream->reader));
+    return true;
+}
+
+/* It takes `failure`, which counts as coming after the chunk's rows. False once anything has
+ * failed. */
+static bool write_chunk(Stream *stream, int64_t number, const GString *rows, GError *failure)
+{
+    pthread_mutex_lock(&stream->writing);
+    while (stream->chunks_written < number)
+        pthread_cond_wait(&stream->turn, &stream->writing);
+    if (rows && !stream->failure)
+        sink_write(stream->sink, rows, &stream->failure);
+    if (!stream->failure)
+        stream->failure = g_steal_pointer(&failure);
+    bool going = !stream->failure;
+    if (!going)
+        stream->progress->cancelled = true; /* another thread may be waiting on a pipe */
+    stream->chunks_written++;
+    pthread_cond_broadcast(&stream->turn);
+    pthread_mutex_unlock(&stream->writing);
+    g_clear_error(&failure);
+    return going;
+}
+
+static void *label_chunks(void *data)
+{
+    Stream *stream = data;
+    g_autoptr(Labeller) labeller = labeller_new(stream->predictor, stream->order->format);
+    for (bool going = true; going;) {
+        GError *failure = NULL;
+        pthread_mutex_lock(&stream->reading);
+        int64_t number = stream->chunks_read++;
+        stream->drained = stream->drained || !read_chunk(stream, labeller, &failure);
+        going = !stream->drained;
+        pthread_mutex_unlock(&stream->reading);
+        const GString *rows = labeller_answer(labeller, failure ? NULL : &failure);
+        going &= write_chunk(stream, number, rows, failure);
+    }
+    pthread_mutex_lock(&stream->writing);
+    labeller_tally(labeller, stream->order->tally);
+    pthread_mutex_unlock(&stream->writing);
+    return NULL;
+}
+
+static bool write_header(Stream *stream, GError **error)
+{
+    g_autoptr(Labeller) labeller = labeller_new(stream->predictor, stream->order->format);
+    labeller_name_columns(stream->predictor->model, reader_columns(stream->reader), stream->names);
+    return sink_write(stream->sink, labeller_header(labeller, stream->names), error);
+}
+
+static bool label_all(Stream *stream, GError **error)
+{
+    enum { MOST_THREADS = 16 }; /* reading is one thread's work, and keeps no more than this busy */
+    cores_join(stream->order->cores);
+    int wanted =
+        MIN(cores_grant(stream->order->cores, stream->order->options->threads), MOST_THREADS);
+    pthread_t helpers[MOST_THREADS];
+    int count = 0;
+    while (count + 1 < wanted && pthread_create(&helpers[count], NULL, label_chunks, stream) == 0)
+        count++;
+    label_chunks(stream);
+    while (count > 0)
+        pthread_join(helpers[--count], NULL);
+    cores_leave(stream->order->cores);
+    if (stream->failure)
+        g_propagate_error(error, stream->failure);
+    return !stream->failure;
+}
+
+static json_t *parse_lines(const GString *lines)
+{
+    json_t *rows = json_array();
+    for (const char *line = lines->str, *end; (end = strchr(line, '\n')); line = end + 1)
+        json_array_append_new(rows,
+                              json_loadb(line, end - line, JSON_ALLOW_NUL, NULL) ?: json_null());
+    return rows;
+}
+
+static json_t *predict(const Predictor *predictor, void *data, Progress *progress, GError **error)
+{
+    const Order *order = data;
+    const char *input = order->options->train;
+    ReadOptions options = material_reading(order->options, predictor->model, progress);
+    options.unlabelled = true;
+    g_autoptr(Sink) sink = sink_open(order->output, order->stream, input, progress, error);
+    g_autoptr(Reader) reader = sink ? reader_open(input, &options, error) : NULL;
+    if (!reader)
+        return NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    Stream stream = {.order = order,
+                     .predictor = predictor,
+                     .progress = progress,
+                     .reading = PTHREAD_MUTEX_INITIALIZER,
+                     .reader = reader,
+                     .names = names,
+                     .writing = PTHREAD_MUTEX_INITIALIZER,
+                     .turn = PTHREAD_COND_INITIALIZER,
+                     .sink = sink};
+    if (!write_header(&stream, error) || !label_all(&stream, error) || !sink_finish(sink, error))
+        return NULL;
+    if (sink_memory(sink))
+        return parse_lines(sink_memory(sink));
+    return order->output ? json_deep_copy(order->tally) : json_null();
+}
+
+/* On the main thread. A stream has no report, so what it could not label becomes a note. */
+static void order_free(void *data)
+{
+    Order *order = data;
+    g_autofree char *unlabelled = tally_text(json_object_get(order->tally, "unlabelled"));
+    if (*unlabelled && !order->output && order->stream >= 0)
+        workbench_note(order->workbench, "left without a label: %s", unlabelled);
+    g_free(order->output);
+    settings_free(order->options);
+    json_decref(order->tally);
+    g_free(order);
+}
+
+static bool choose_format(Prediction prediction, WriterFormat *format, GError **error)
+{
+    static const struct {
+        const char *name;
+        WriterFormat format;
+    } formats[] = {{"csv", WRITER_CSV},
+                   {"tsv", WRITER_TSV},
+                   {"jsonl", WRITER_JSONL},
+                   {"ndjson", WRITER_JSONL},
+                   {"json", WRITER_JSONL}};
+    g_autofree char *file = g_path_get_basename(prediction.output ?: "");
+    const char *name = prediction.format ?: strchr(file, '.') ? strrchr(file, '.') + 1 : "csv";
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strcasecmp(name, formats[i].name) == 0) {
+            *format =
+                !prediction.output && prediction.stream < 0 ? WRITER_JSONL : formats[i].format;
+            return true;
+        }
+    return FAIL_USAGE(error,
+                      "predict cannot write %s; name a .csv, .tsv or .jsonl file, or give one of "
+                      "those as format=",
+                      name);
+}
+
+Job *workbench_predict(Workbench *workbench, Run *run, Prediction prediction)
+{
+    GError *error = NULL;
+    WriterFormat format;
+    g_autoptr(Settings) options = settings_new(prediction.options, &error);
+    if (!options || !choose_format(prediction, &format, &error) ||
+        !material_locate_one(options, prediction.input, PART_TEST, workbench->workspace, &error))
+        return job_ready(NULL, error);
+    Order *order = g_new(Order, 1);
+    *order = (Order){.workbench = workbench,
+                     .cores = &workbench->cores,
+                     .output = g_strdup(prediction.output),
+                     .options = g_steal_pointer(&options),
+                     .stream = prediction.stream,
+                     .format = format,
+                     .tally = json_pack("{ss ss? si si s{}}", "run", run->name, "output",
+                                        prediction.output, "rows", 0, "labelled", 0, "unlabelled")};
+    return question_ask(workbench, run, (Question){predict, order, order_free});
+}

@@ -1,0 +1,214 @@
+/* Whole models on the demo corpus: training, predicting, scoring and saving. */
+#include "tests/unit/engine/rig.h"
+
+#include "datasets/marks.h"
+#include "engine/inference.h"
+#include "engine/model_file.h"
+#include "engine/trainer.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+static Predictor *train(const char *line, int cores)
+{
+    g_autoptr(Settings) settings = settings_from(line);
+    ReadOptions options = settings_reading(settings);
+    g_autoptr(Dataset) dataset = dataset_read("share/demo/test.xml", &options, NULL, NULL);
+    assert_non_null(dataset);
+    g_autoptr(Model) model = model_fit(settings, dataset, dataset->examples, NULL, NULL);
+    g_autoptr(Corpus) corpus = corpus_new();
+    g_autoptr(Tokens) tokens = tokens_new();
+    for (guint i = 0; i < dataset->examples->len; i++)
+        model_encode(model, &g_array_index(dataset->examples, Example, i), tokens, corpus);
+    g_autoptr(Trainer) trainer = trainer_new(model, corpus, cpu_backend(), NULL);
+    g_autoptr(Scores) scores = scores_new(model, NULL);
+    for (int step = 0; step < 2 * trainer_steps_per_epoch(trainer); step++)
+        trainer_step(trainer, cores > 0 ? cores : 1 + step % 4, scores);
+    assert_int_equal(scores->examples, 2 * corpus_size(corpus));
+    return trainer_snapshot(trainer, NULL);
+}
+
+static GBytes *trained_file(const char *line, int cores)
+{
+    g_autoptr(Predictor) predictor = train(line, cores);
+    return model_file_write(predictor);
+}
+
+static json_t *explain(const Predictor *predictor, const char *typed)
+{
+    g_autoptr(Marked) marked = marked_parse(typed, NULL, TASK_TERM, NULL);
+    return predictor_explain(predictor, marked->examples, NULL);
+}
+
+static void threads_never_change_the_weights(void **state G_GNUC_UNUSED)
+{
+    static const char *const lines[] = {"model=holo dim=40", "model=memnn dim=24 preset=paper",
+                                        "model=tensor dim=70 hop_transform=true",
+                                        "model=tensor dim=70 batch=200"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autoptr(GBytes) alone = trained_file(lines[i], 1);
+        g_autoptr(GBytes) paired = trained_file(lines[i], 2);
+        g_autoptr(GBytes) varying = trained_file(lines[i], 0);
+        assert_true(g_bytes_equal(alone, paired) && g_bytes_equal(alone, varying));
+    }
+}
+
+static void the_seed_changes_the_answers(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Predictor) one = train("dim=8 seed=1", 1);
+    g_autoptr(Predictor) two = train("dim=8 seed=2", 1);
+    json_auto_t *first = explain(one, "good [food]");
+    json_auto_t *second = explain(two, "good [food]");
+    assert_false(json_equal(first, second));
+}
+
+static char *after_filler(int words, const char *ending)
+{
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < words; i++)
+        g_string_append(text, "and ");
+    return g_string_free(g_string_append(text, ending), false);
+}
+
+static void an_answer_ignores_the_rest_of_its_batch(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Predictor) predictor = train("model=tensor dim=70", 1);
+    g_autofree char *longer = after_filler(300, "");
+    g_autofree char *longest = after_filler(9000, "");
+    g_autoptr(GArray) examples = g_array_new(false, false, sizeof(Example));
+    for (int i = 0; i < 100; i++) {
+        const char *text = i == 50 ? longest : i % 3 == 1 ? longer : "The food was great";
+        g_array_append_val(examples, ((Example){text, "food", 4, 8, NULL}));
+    }
+    json_auto_t *alone = explain(predictor, "The [food] was great");
+    json_auto_t *crowded = predictor_explain(predictor, examples, NULL);
+    for (int i = 0; i < 100; i += 3)
+        assert_true(json_equal(json_array_get(crowded, i), json_array_get(alone, 0)));
+}
+
+static void the_length_cap_keeps_the_term_and_its_neighbours(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Predictor) predictor = train("model=holo dim=8 preset=paper", 1);
+    g_autofree char *text = after_filler(300, "the [hinge] is flimsy");
+    json_auto_t *rows = explain(predictor, text);
+    json_t *weights = json_array_get(json_object_get(json_array_get(rows, 0), "attention"), 0);
+    assert_int_equal(json_array_size(weights), 304);
+    assert_in_range(predictor->model->length_cap, 10, 25);
+    for (int i = 0; i < 304; i++)
+        assert_int_equal(json_real_value(json_array_get(weights, i)) > 0,
+                         i >= 304 - predictor->model->length_cap);
+
+    Sample wide = {.length = 30, .term = 10, .term_length = 8};
+    sample_cap(&wide, 5);
+    assert_true(wide.cut == 10 && wide.length == 8 && wide.term == 0);
+}
+
+static void unknown_words_are_marked_and_answered(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Predictor) predictor = train("model=holo dim=8", 1);
+    json_auto_t *rows = explain(predictor, "zzyx [qwfp] food");
+    json_auto_t *unknown = json_pack("[ii]", 0, 1);
+    assert_true(json_equal(json_object_get(json_array_get(rows, 0), "unknown"), unknown));
+    json_auto_t *lone = explain(predictor, "[Pizza]");
+    double p[3];
+    assert_int_equal(json_unpack(lone, "[{s{sf sf sf}}]", "probabilities", "negative", &p[0],
+                                 "neutral", &p[1], "positive", &p[2]),
+                     0);
+    assert_near(p[0] + p[1] + p[2], 1, 1e-6, "total");
+}
+
+static void scores_follow_from_the_confusion_matrix(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Predictor) predictor = train("dim=1", 1);
+    g_autoptr(Scores) scores = scores_new(predictor->model, NULL);
+    static const int confusion[3][3] = {{5, 1, 2}, {0, 0, 3}, {1, 0, 8}};
+    for (int cell = 0; cell < 9; cell++)
+        for (int i = 0; i < confusion[cell / 3][cell % 3]; i++)
+            scores_add(scores, cell / 3, (float[]){cell % 3 == 0, cell % 3 == 1, cell % 3 == 2},
+                       0.5F);
+    json_auto_t *json = scores_to_json(scores);
+    double got[6];
+    assert_int_equal(json_unpack(json, "{sf sf sf sf sf s{sf}}", "f1", &got[0], "precision",
+                                 &got[1], "recall", &got[2], "accuracy", &got[3], "loss", &got[4],
+                                 "majority", "f1", &got[5]),
+                     0);
+    double expected[] = {100 * (10.0 / 14 + 16.0 / 22) / 3,
+                         100 * (5.0 / 6 + 8.0 / 13) / 3,
+                         100 * (5.0 / 8 + 8.0 / 9) / 3,
+                         65,
+                         0.5,
+                         100 * (18.0 / 29) / 3};
+    for (int i = 0; i < 6; i++)
+        assert_near(got[i], expected[i], 1e-9, "score");
+
+    scores->scored = (char *[]){"negative", "positive", NULL};
+    assert_near(scores_f1(scores), 100 * (10.0 / 14 + 16.0 / 22) / 2, 1e-9, "SemEval's F1");
+
+    /* A label that is neither given nor predicted does not drag a perfect score down. */
+    g_autoptr(Scores) perfect = scores_new(predictor->model, NULL);
+    scores_add(perfect, 0, (float[]){1, 0, 0}, 0);
+    scores_add(perfect, 2, (float[]){0, 0, 1}, 0);
+    assert_near(scores_f1(perfect), 100, 0, "two labels");
+}
+
+static Predictor *reread(const char *bytes, size_t size, GError **error)
+{
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    assert_true(g_file_set_contents(path, bytes, (gssize)size, NULL));
+    Predictor *predictor = model_file_read(path, "", cpu_backend(), error);
+    g_unlink(path);
+    return predictor;
+}
+
+static void a_saved_model_answers_the_same(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Predictor) trained = train("model=tensor dim=21 preset=paper hop_transform=true", 1);
+    g_autoptr(GBytes) file = model_file_write(trained);
+    g_autoptr(Predictor) loaded =
+        reread(g_bytes_get_data(file, NULL), g_bytes_get_size(file), NULL);
+    assert_non_null(loaded);
+    g_autofree char *text = after_filler(40, "lovely [staff], awful [soup]");
+    json_auto_t *before = explain(trained, text);
+    json_auto_t *after = explain(loaded, text);
+    assert_true(json_equal(before, after));
+}
+
+static void damage_anywhere_in_a_model_is_noticed(void **state G_GNUC_UNUSED)
+{
+    size_t size;
+    g_autofree char *bytes = g_bytes_unref_to_data(trained_file("dim=4", 1), &size);
+    for (size_t at = 0; at < size; at += at < 64 ? 1 : size / 20) {
+        g_autoptr(GError) error = NULL;
+        assert_null(reread(bytes, at, NULL));
+        bytes[at] ^= 1;
+        assert_null(reread(bytes, size, &error));
+        assert_non_null(strstr(error->message, "damaged"));
+        bytes[at] ^= 1;
+    }
+}
+
+static void a_model_too_large_is_refused(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Tape) tape = tape_new();
+    tape_parameter(tape, (Parameter){.name = "vast", .rows = 1 << 30, .columns = 4096});
+    g_autoptr(GError) error = NULL;
+    assert_null(weights_new(tape, cpu_backend(), &error));
+    assert_non_null(strstr(error->message, "no room"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_never_change_the_weights),
+        cmocka_unit_test(the_seed_changes_the_answers),
+        cmocka_unit_test(an_answer_ignores_the_rest_of_its_batch),
+        cmocka_unit_test(the_length_cap_keeps_the_term_and_its_neighbours),
+        cmocka_unit_test(unknown_words_are_marked_and_answered),
+        cmocka_unit_test(scores_follow_from_the_confusion_matrix),
+        cmocka_unit_test(a_saved_model_answers_the_same),
+        cmocka_unit_test(damage_anywhere_in_a_model_is_noticed),
+        cmocka_unit_test(a_model_too_large_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
