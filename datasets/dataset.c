@@ -11,7 +11,7 @@ static void count_skipped(Dataset *dataset, const char *reason)
 
 static const char *intern(Dataset *dataset, const char *text)
 {
-    return text ? g_string_chunk_insert_const(dataset->store, text) : NULL;
+    return g_string_chunk_insert_const(dataset->store, text);
 }
 
 /* Adds the record, or counts why not. The message of an error does not say where it is. */
@@ -31,7 +31,7 @@ static bool take(Dataset *dataset, GHashTable *labels, const Record *record, GEr
                     "the label is longer than the limit of %d bytes; is label_column= right?",
                     MAX_LABEL_BYTES);
     example.text = intern(dataset, example.text);
-    example.aspect = intern(dataset, example.aspect);
+    example.aspect = example.aspect ? intern(dataset, example.aspect) : NULL;
     example.label = intern(dataset, example.label);
     g_array_append_val(dataset->examples, example);
     g_hash_table_add(labels, (char *)example.label);

@@ -1,43 +1,24 @@
 #include "datasets/source.h"
 
+#include "datasets/feed.h"
 #include "datasets/unicode.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <isa-l/igzip_lib.h>
-#include <poll.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    BLOCK_BYTES = 128 << 10,
-    CANCEL_MILLISECONDS = 100,
-    MOST_BYTES_TO_EXPLAIN = 256 << 20,
-    /* under a second: a refusal must stay quick */
-};
+enum { MOST_BYTES_TO_EXPLAIN = 256 << 20 }; /* so that a refusal stays quick */
 
 struct Source {
     char *name, *sheet;
-    int fd;
-    off_t size; /* -1 for a pipe or a terminal */
-    bool drained;
-    char *damage; /* what is wrong with its compression, once that is known */
-    Progress *progress;
-    uint8_t block[BLOCK_BYTES], *next; /* read from `fd`, and `left` of it not yet used */
-    size_t left;
+    Feed feed;
+    char *damage;               /* what is wrong with its compression, once that is known */
     struct inflate_state *gzip; /* ISA-L: faster than zlib, and unlike libarchive checks the CRC */
     struct archive *archive;
     GPtrArray *members; /* the names in a zip */
     bool selected;
 };
-
-static bool fail_system(const Source *source, GError **error)
-{
-    return FAIL(error, "%s: %s", source->name, g_strerror(errno));
-}
 
 static bool fail_unpacking(Source *source, const char *cause, GError **error)
 {
@@ -45,55 +26,15 @@ static bool fail_unpacking(Source *source, const char *cause, GError **error)
     return FAIL(error, "%s: the compressed data is damaged (%s)", source->name, source->damage);
 }
 
-static bool has_bytes(const Source *source, int milliseconds)
-{
-    return !source_is_live(source) || source->drained ||
-           poll(&(struct pollfd){source->fd, POLLIN, 0}, 1, milliseconds) > 0;
-}
-
-static ssize_t read_file(Source *source, void *buffer, size_t size, GError **error)
-{
-    Progress *progress = source->progress;
-    while (!has_bytes(source, progress ? CANCEL_MILLISECONDS : -1))
-        if (progress && !progress_report(progress, progress->stage, progress->fraction, error))
-            return -1;
-    ssize_t count = source->drained ? 0 : TEMP_FAILURE_RETRY(read(source->fd, buffer, size));
-    if (count < 0)
-        fail_system(source, error);
-    source->drained = count == 0; /* a terminal would be asked for its end a second time */
-    return count;
-}
-
-static bool refill(Source *source, GError **error)
-{
-    if (source->left)
-        return true;
-    ssize_t count = read_file(source, source->block, BLOCK_BYTES, error);
-    source->next = source->block;
-    source->left = MAX(count, 0);
-    return count >= 0;
-}
-
-static ssize_t read_plain(Source *source, char *buffer, size_t size, GError **error)
-{
-    if (!source->left)
-        return read_file(source, buffer, size, error);
-    size = MIN(size, source->left);
-    memcpy(buffer, source->next, size);
-    source->next += size;
-    source->left -= size;
-    return size;
-}
-
 /* Inflates what has been read, and says why not if it cannot. */
 static const char *inflate_block(Source *source)
 {
     struct inflate_state *gzip = source->gzip;
-    gzip->next_in = source->next;
-    gzip->avail_in = source->left;
+    gzip->next_in = source->feed.next;
+    gzip->avail_in = source->feed.left;
     int status = isal_inflate(gzip);
-    source->next = gzip->next_in;
-    source->left = gzip->avail_in;
+    source->feed.next = gzip->next_in;
+    source->feed.left = gzip->avail_in;
     if (status == ISAL_INCORRECT_CHECKSUM)
         return "gzip's checksum does not match";
     return status == ISAL_DECOMP_OK ? NULL : "it is not valid gzip";
@@ -102,17 +43,18 @@ static const char *inflate_block(Source *source)
 static ssize_t read_gzip(Source *source, char *buffer, size_t size, GError **error)
 {
     struct inflate_state *gzip = source->gzip;
-    for (bool starved = false;; starved = !source->left) {
+    for (bool starved = false;; starved = !source->feed.left) {
         bool finished = gzip->block_state == ISAL_BLOCK_FINISH;
-        if ((starved || finished) && !refill(source, error))
+        if ((starved || finished) && !feed_refill(&source->feed, error))
             return -1;
-        if (finished && !source->left)
+        if (finished && !source->feed.left)
             return 0;
         if (finished) /* files joined by cat are one stream */
             isal_inflate_reset(gzip);
         gzip->next_out = (uint8_t *)buffer;
         gzip->avail_out = size;
-        const char *cause = starved && !source->left ? "it is cut short" : inflate_block(source);
+        const char *cause =
+            starved && !source->feed.left ? "it is cut short" : inflate_block(source);
         if (cause) {
             fail_unpacking(source, cause, error);
             return -1;
@@ -133,7 +75,7 @@ ssize_t source_read(Source *source, char *buffer, size_t size, GError **error)
     if (source->gzip)
         return read_gzip(source, buffer, size, error);
     if (!source->archive)
-        return read_plain(source, buffer, size, error);
+        return feed_read(&source->feed, buffer, size, error);
     ssize_t count = archive_read_data(source->archive, buffer, size);
     if (count < 0)
         fail_unpacking(source, archive_error_string(source->archive), error);
@@ -145,10 +87,10 @@ void source_explain(Source *source, GError **error)
     if (!error || !g_error_matches(*error, DYMEM_ERROR, ERROR_FAILED) || source_is_live(source) ||
         !(source->gzip || source->archive))
         return;
-    g_autofree char *block = g_malloc(BLOCK_BYTES);
+    g_autofree char *block = g_malloc(FEED_BLOCK_BYTES);
     GError *damage = NULL;
     for (int64_t done = 0, count = 1; count > 0 && done < MOST_BYTES_TO_EXPLAIN; done += count)
-        count = source_read(source, block, BLOCK_BYTES, &damage);
+        count = source_read(source, block, FEED_BLOCK_BYTES, &damage);
     if (damage) {
         g_clear_error(error);
         g_propagate_error(error, damage);
@@ -166,11 +108,11 @@ static bool open_gzip(Source *source, GError **error G_GNUC_UNUSED)
 static la_ssize_t give_block(struct archive *archive G_GNUC_UNUSED, void *data, const void **block)
 {
     Source *source = data;
-    if (!refill(source, NULL))
+    if (!feed_refill(&source->feed, NULL))
         return -1;
-    size_t size = source->left;
-    source->left = 0;
-    *block = source->next;
+    size_t size = source->feed.left;
+    source->feed.left = 0;
+    *block = source->feed.next;
     return size;
 }
 
@@ -195,8 +137,8 @@ static bool walk_zip(Source *source, const char *member, GError **error)
     struct archive *archive = source->archive = archive_read_new();
     struct archive_entry *entry;
     archive_read_support_format_zip_seekable(archive);
-    lseek(source->fd, 0, SEEK_SET);
-    int status = archive_read_open_fd(archive, source->fd, BLOCK_BYTES);
+    lseek(source->feed.fd, 0, SEEK_SET);
+    int status = archive_read_open_fd(archive, source->feed.fd, FEED_BLOCK_BYTES);
     while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
         status = archive_read_next_header(archive, &entry);
         if ((status != ARCHIVE_OK && status != ARCHIVE_WARN) ||
@@ -252,28 +194,11 @@ static bool select_only_member(Source *source, GError **error)
                 count, shown, source->name, example);
 }
 
-/* A zip's table of contents is at its end, so one that is piped in has to be kept. */
-static bool make_seekable(Source *source, GError **error)
-{
-    int copy = memfd_create("zip", MFD_CLOEXEC);
-    bool ok = copy >= 0 || fail_system(source, error);
-    for (source->size = 0; ok && source->left;) {
-        ok = write(copy, source->next, source->left) == (ssize_t)source->left ||
-             fail_system(source, error);
-        source->size += source->left;
-        source->left = 0;
-        ok = ok && refill(source, error);
-    }
-    close(source->fd);
-    source->fd = copy;
-    return ok;
-}
-
 static bool open_zip(Source *source, GError **error)
 {
     source->members = g_ptr_array_new_with_free_func(g_free);
-    return (!source_is_live(source) || make_seekable(source, error)) &&
-           walk_zip(source, NULL, error);
+    /* A zip's table of contents is at its end. */
+    return feed_make_seekable(&source->feed, error) && walk_zip(source, NULL, error);
 }
 
 static bool refuse_old_workbook(Source *source, GError **error)
@@ -295,13 +220,13 @@ static bool unpack(Source *source, GError **error)
         {"\x28\xb5\x2f\xfd", open_filtered},
         {"\xd0\xcf\x11\xe0", refuse_old_workbook},
     };
-    if (!refill(source, error))
+    if (!feed_refill(&source->feed, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         const char *magic = kinds[i].magic;
         size_t at = 0;
-        while (at < source->left && magic[at] &&
-               (magic[at] == '?' || (uint8_t)magic[at] == source->next[at]))
+        while (at < source->feed.left && magic[at] &&
+               (magic[at] == '?' || (uint8_t)magic[at] == source->feed.next[at]))
             at++;
         if (!magic[at])
             return kinds[i].open(source, error);
@@ -318,17 +243,13 @@ char *source_file(const char *path)
     return g_strdup(g_file_test(archive, G_FILE_TEST_IS_REGULAR) ? archive : path);
 }
 
-static bool open_source(Source *source, const char *path, GError **error)
+static bool open_source(Source *source, const char *path, Progress *progress, GError **error)
 {
     g_autofree char *file = source_file(path);
     const char *member = path[strlen(file)] ? path + strlen(file) + 1 : NULL;
-    bool piped = g_str_equal(path, "-");
-    struct stat status;
-    source->name = g_strdup(piped ? "standard input" : path);
-    source->fd = piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(file, O_RDONLY | O_CLOEXEC);
-    if (source->fd < 0 || fstat(source->fd, &status))
-        return fail_system(source, error);
-    source->size = S_ISREG(status.st_mode) ? status.st_size : -1;
+    source->name = g_strdup(g_str_equal(path, "-") ? "standard input" : path);
+    if (!feed_open(&source->feed, file, source->name, progress, error))
+        return false;
     if (!unpack(source, error))
         return false;
     if (!source->members)
@@ -342,8 +263,7 @@ static bool open_source(Source *source, const char *path, GError **error)
 Source *source_open(const char *path, Progress *progress, GError **error)
 {
     g_autoptr(Source) source = g_new0(Source, 1);
-    source->progress = progress;
-    return open_source(source, path, error) ? g_steal_pointer(&source) : NULL;
+    return open_source(source, path, progress, error) ? g_steal_pointer(&source) : NULL;
 }
 
 void source_free(Source *source)
@@ -351,8 +271,7 @@ void source_free(Source *source)
     if (!source)
         return;
     archive_read_free(source->archive);
-    if (source->fd >= 0)
-        close(source->fd);
+    feed_close(&source->feed);
     g_clear_pointer(&source->members, g_ptr_array_unref);
     g_free(source->gzip);
     g_free(source->name);
@@ -373,19 +292,16 @@ const char *source_sheet(const Source *source)
 
 bool source_is_live(const Source *source)
 {
-    return source->size < 0;
+    return feed_is_live(&source->feed);
 }
 
 bool source_ready(const Source *source)
 {
-    if (!source_is_live(source) || source->drained)
-        return true;
-    if (source->gzip || source->archive) /* what has come may unpack to nothing */
-        return false;
-    return source->left || has_bytes(source, 0);
+    /* What has come of a compressed stream may unpack to nothing. */
+    return source->gzip || source->archive ? !source_is_live(source) : feed_ready(&source->feed);
 }
 
 double source_fraction(const Source *source)
 {
-    return source->size > 0 ? MIN(1, (double)lseek(source->fd, 0, SEEK_CUR) / source->size) : -1;
+    return feed_fraction(&source->feed);
 }

@@ -122,16 +122,20 @@ static const char *write_workbook(const char *first, const char *second)
     g_autofree char *one =
         g_strdup_printf("<worksheet><sheetData>%s</sheetData></worksheet>", first);
     g_autofree char *two = g_strdup_printf("<x:worksheet xmlns:x='x'>%s</x:worksheet>", second);
+    const char *relationships =
+        "<Relationships><Relationship Id='a' Target='1.xml'/>"
+        "<Relationship Id='b' Target='/xl/2.xml'/>"
+        "<Relationship Id='c' Type='x/sharedStrings' Target='s.xml'/></Relationships>";
+    const char *strings =
+        "<sst><si><t>Text</t></si><si><t>Stars</t></si><si><r><t>Good </t></r>"
+        "<r><t>tea_x000D_\n_x005F_x0041_</t></r><rPh><t>sound</t></rPh></si></sst>";
     const char *members[] = {
         "xl/workbook.xml",
         "<workbook xmlns:r='r'><sheet name='One' r:id='a'/><sheet name='Two' r:id='b'/></workbook>",
         "xl/_rels/workbook.xml.rels",
-        "<Relationships><Relationship Id='a' Target='1.xml'/><Relationship Id='b' "
-        "Target='/xl/2.xml'/><Relationship Id='c' Type='x/sharedStrings' "
-        "Target='s.xml'/></Relationships>",
+        relationships,
         "xl/s.xml",
-        "<sst><si><t>Text</t></si><si><t>Stars</t></si><si><r><t>Good </t></r>"
-        "<r><t>tea_x000D_\n_x005F_x0041_</t></r><rPh><t>sound</t></rPh></si></sst>",
+        strings,
         "xl/1.xml",
         one,
         "xl/2.xml",

@@ -98,6 +98,21 @@ static void a_pipe_gives_each_row_at_once(void **state G_GNUC_UNUSED)
     alarm(0);
 }
 
+static void a_zip_can_be_piped(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *bytes = NULL;
+    gsize size;
+    int ends[2];
+    scratch_zip("zip", (const char *[]){"a", "Hot [tea]", NULL});
+    assert_true(g_file_get_contents("zip", &bytes, &size, NULL));
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], bytes, size), size);
+    close(ends[1]);
+    g_autofree char *path = g_strdup_printf("/dev/fd/%d", ends[0]);
+    assert_described(describe_records(path, (ReadOptions){0}), "1 Hot [tea]");
+    close(ends[0]);
+}
+
 static void a_wait_can_be_cancelled(void **state G_GNUC_UNUSED)
 {
     Progress progress = {.cancelled = true};
@@ -233,10 +248,10 @@ static void junk_is_read_or_refused(void **state G_GNUC_UNUSED)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SCRATCH_TEST(every_row_gets_a_record),     cmocka_unit_test(a_pipe_gives_each_row_at_once),
-        cmocka_unit_test(a_wait_can_be_cancelled), cmocka_unit_test(text_stays_text),
-        cmocka_unit_test(numbers_and_groups),      SCRATCH_TEST(what_is_written_reads_back),
-        SCRATCH_TEST(junk_is_read_or_refused),
+        SCRATCH_TEST(every_row_gets_a_record),    cmocka_unit_test(a_pipe_gives_each_row_at_once),
+        SCRATCH_TEST(a_zip_can_be_piped),         cmocka_unit_test(a_wait_can_be_cancelled),
+        cmocka_unit_test(text_stays_text),        cmocka_unit_test(numbers_and_groups),
+        SCRATCH_TEST(what_is_written_reads_back), SCRATCH_TEST(junk_is_read_or_refused),
     };
     return cmocka_run_group_tests_name("stream", tests, NULL, NULL);
 }
