@@ -1,5 +1,6 @@
 # make run     build and open the workbench      make lint    formatters and linters
 # make test    unit, shell and screen tests      make bench   time it beside the peers
+# make fuzz    fuzz the parsers, with clang
 #
 # SANITIZE=address,undefined or SANITIZE=thread builds and tests in a folder of its own.
 
@@ -41,7 +42,7 @@ layer_of = $(notdir $(patsubst %/,%,$(dir $1)))
 helpers = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c tests/unit/$1/*.c)))
 C_FILES := $(shell find tui scripting sessions engine datasets tests -name '*.[ch]')
 
-.PHONY: all run test test-unit test-cli test-screen lint format bench clean
+.PHONY: all run test test-unit test-cli test-screen lint format bench fuzz clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -105,6 +106,23 @@ format:
 
 bench: all
 	@tests/bench/run $(BUILD)
+
+# Runs each fuzzer in turn. What they learn, and any input that breaks one, stays in $(BUILD)/fuzz.
+FUZZERS := $(patsubst %.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_SECONDS ?= 30
+
+fuzz:
+	@share/packages.sh build fuzz
+	@$(MAKE) CC=clang BUILD=$(BUILD)/fuzz SANITIZE=address,undefined,fuzzer-no-link \
+		$(FUZZERS:%=$(BUILD)/fuzz/%)
+	@for name in $(FUZZERS:tests/fuzz/%_fuzz=%); do mkdir -p $(BUILD)/fuzz/$$name; \
+		G_SLICE=always-malloc $(BUILD)/fuzz/tests/fuzz/$${name}_fuzz -verbosity=0 -timeout=10 \
+		-max_total_time=$(FUZZ_SECONDS) -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/$$name- \
+		$(BUILD)/fuzz/$$name tests/fuzz/seeds/$$name || exit; done
+
+$(FUZZERS:%=$(BUILD)/%): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(datasets)
+	@echo "  link  $@"
+	@$(CC) $(CODE_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 clean:
 	rm -rf build

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the system packages that are missing from the named groups: build, test, lint, bench.
+# Installs the system packages that are missing from the named groups: build, test, lint, bench, fuzz.
 # Off Debian and Ubuntu it installs nothing, and lists what to get when the build would fail.
 set -eu
 
@@ -9,6 +9,7 @@ build="gcc libc6-dev pkg-config libncurses-dev libreadline-dev liblua5.4-dev lib
 test="libcmocka-dev bats jq tmux procps"
 lint="clang-format clang-tidy lua-check python3-venv"
 bench="python3-venv tmux"
+fuzz="clang libclang-rt-dev"
 
 wanted=
 for group; do
@@ -17,6 +18,7 @@ for group; do
     test) wanted="$wanted $test" ;;
     lint) wanted="$wanted $lint" ;;
     bench) wanted="$wanted $bench" ;;
+    fuzz) wanted="$wanted $fuzz" ;;
     *) echo "packages.sh: no group is named $group" >&2 && exit 2 ;;
     esac
 done

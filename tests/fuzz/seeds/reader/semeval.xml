@@ -1,0 +1,1 @@
+<?xml version='1.0'?><sentences><sentence id='1'><text>Hot &amp; tea</text><aspectTerm term='tea' polarity='x' from='6' to='9'/><aspectCategory category='c' polarity='y'/><Opinion target='NULL' category='A#B' polarity='z' from='0' to='0'/></sentence></sentences>
