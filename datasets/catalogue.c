@@ -120,6 +120,16 @@ char *catalogue_locate(const Places *places, const CatalogueFile *file)
     return find_in(g_getenv("DYMEM_DATA"), file->path) ?: find_in(places->downloads, file->path);
 }
 
+char *catalogue_require(const Places *places, const char *name, const CatalogueFile *file,
+                        GError **error)
+{
+    char *path = catalogue_locate(places, file);
+    if (!path)
+        (void)FAIL(error, "%s is not here yet: run \"dymem fetch %s\", or save %s in %s", name,
+                   name, file->url, places->downloads);
+    return path;
+}
+
 bool catalogue_find(const Places *places, const char *name, const char *part, char **path,
                     GError **error)
 {
@@ -128,9 +138,7 @@ bool catalogue_find(const Places *places, const char *name, const char *part, ch
     for (guint i = 0; entry && i < entry->files->len; i++) {
         const CatalogueFile *file = &g_array_index(entry->files, CatalogueFile, i);
         if (!g_strcmp0(file->part, part))
-            return (*path = catalogue_locate(places, file)) ||
-                   FAIL(error, "%s is not here yet: run \"dymem fetch %s\", or save %s in %s", name,
-                        name, file->url, places->downloads);
+            return (*path = catalogue_require(places, name, file, error));
     }
     return entry;
 }

@@ -42,3 +42,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CatalogueEntry, catalogue_entry_free)
 
 /* Where the file is, or NULL if it is not here yet. */
 char *catalogue_locate(const Places *places, const CatalogueFile *file);
+
+/* The same, with an error that says how to fetch `name`, the file's entry. */
+char *catalogue_require(const Places *places, const char *name, const CatalogueFile *file,
+                        GError **error);

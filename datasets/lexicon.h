@@ -2,10 +2,16 @@
  * lexicon, which is immutable, so any thread may read it. */
 #pragma once
 
+#include "datasets/catalogue.h"
 #include "datasets/progress.h"
 #include "datasets/tokens.h"
 
-enum { LONGEST_NGRAM = 3, PMI_BINS = 5 };
+#include <jansson.h>
+
+enum { LONGEST_NGRAM = 3, PMI_BINS = 5, MANUAL_SCORES = 5 };
+
+/* An n-gram that was seen no more often than this has no PMI worth keeping. */
+enum { TOO_RARE = 5 };
 
 /* As DAG-LSTM takes it. Zero in a field means that no lexicon of that kind has the n-gram. */
 typedef struct {
@@ -15,11 +21,21 @@ typedef struct {
 
 typedef struct Lexicon Lexicon;
 
-/* `paths` ends in NULL. `encoding` may be NULL. */
+/* The paths that a list such as "mpqa,words.txt@negative" stands for. A name in the catalogue gives
+ * each of its files, tagged with its encoding. */
+GStrv lexicon_locate(const Places *places, const char *list, GError **error);
+
+/* `paths` ends in NULL, and each may end in tags: @positive, @negative, @pmi, or an encoding such
+ * as
+ * @latin1. `encoding`, which may be NULL, is for those that name none. */
 Lexicon *lexicon_read(const char *const *paths, const char *encoding, Progress *progress,
                       GError **error);
 void lexicon_free(Lexicon *lexicon);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lexicon, lexicon_free)
+
+/* {"unigrams", "bigrams", "trigrams", "automatic", "manual"} count distinct n-grams, and "skipped":
+ * {"too rare", "too long", "empty"} the entries left out, which a restored lexicon gives as 0. */
+json_t *lexicon_facts(const Lexicon *lexicon);
 
 /* For each token, the priors of the n-grams that end there: `priors[token][n - 1]`. */
 void lexicon_match(const Lexicon *lexicon, const Tokens *tokens, Prior (*priors)[LONGEST_NGRAM]);
