@@ -46,9 +46,11 @@ const Option *command_option(const Command *command, const char *name)
 bool command_takes_setting(const Command *command, const Setting *setting)
 {
     static const char *const reading[] = {"task", "labels", "encoding", NULL};
-    if (command->takes != TAKES_READING_SETTINGS)
-        return command->takes == TAKES_ALL_SETTINGS;
-    return g_strv_contains(reading, setting->name) || g_str_has_suffix(setting->name, "_column");
+    static const char *const files[] = {"dev", "test", "vectors", NULL};
+    if (g_strv_contains(reading, setting->name) || g_str_has_suffix(setting->name, "_column"))
+        return command->takes >= TAKES_READING_SETTINGS;
+    return command->takes >=
+           (g_strv_contains(files, setting->name) ? TAKES_FILE_SETTINGS : TAKES_ALL_SETTINGS);
 }
 
 GStrv command_keys(const Command *command)

@@ -31,7 +31,12 @@ typedef struct {
 } Option;
 
 /* The settings that a command takes beside its own options. */
-typedef enum { TAKES_NO_SETTINGS, TAKES_READING_SETTINGS, TAKES_ALL_SETTINGS } Takes;
+typedef enum {
+    TAKES_NO_SETTINGS,
+    TAKES_READING_SETTINGS, /* how to read a file */
+    TAKES_FILE_SETTINGS,    /* those, and the files that go with it */
+    TAKES_ALL_SETTINGS,
+} Takes;
 
 /* What a handler is given, checked against its row. It lasts until the handler returns. */
 typedef struct {
@@ -52,10 +57,10 @@ struct Command {
     const char *name;
     Argument arguments[MOST_ARGUMENTS + 1];
     Option options[MOST_OPTIONS + 1];
-    Takes takes;
     const char *summary, *details, *example;
     Handler *handler;
     void (*report)(json_t *value, Figures *figures); /* NULL shows nothing */
+    Takes takes;
     bool background;  /* the prompt goes on, and shows only the report's first line when it ends */
     bool screen_only; /* it makes no sense in the shell */
     bool json_lines;  /* an array is printed as JSON, an element a line, rather than reported */

@@ -51,31 +51,15 @@ static Job *handle_unpin(const Call *call, GError **error)
     return done_if(workbench_unpin(call->workbench, call->words[0], error));
 }
 
-/* The call's file: a path, or else the `part` of a catalogue entry, or failing that its "train". */
-static char *data_path(const Call *call, const char *part, GError **error)
+static Job *handle_eval(const Call *call, G_GNUC_UNUSED GError **error)
 {
-    const Places *places = workbench_places(call->workbench);
-    const char *name = call->words[0];
-    g_auto(GStrv) names = catalogue_names(places, "train");
-    if (g_file_test(name, G_FILE_TEST_IS_REGULAR) || !g_strv_contains((const char **)names, name))
-        return g_strdup(name);
-    char *path = NULL;
-    if (catalogue_find(places, name, part, &path, error) && !path)
-        catalogue_find(places, name, "train", &path, error);
-    return path;
+    return workbench_evaluate(call->workbench, call->run, call->words[0], call->settings);
 }
 
-static Job *handle_eval(const Call *call, GError **error)
+static Job *handle_data(const Call *call, G_GNUC_UNUSED GError **error)
 {
-    g_autofree char *path = data_path(call, "test", error);
-    return path ? workbench_evaluate(call->workbench, call->run, path, call->settings) : NULL;
-}
-
-static Job *handle_data(const Call *call, GError **error)
-{
-    g_autofree char *path = data_path(call, "train", error);
     bool rows = json_is_true(json_object_get(call->options, "rows"));
-    return path ? workbench_survey(call->workbench, path, call->settings, rows) : NULL;
+    return workbench_survey(call->workbench, call->words[0], call->settings, rows);
 }
 
 static Job *handle_runs(const Call *call, G_GNUC_UNUSED GError **error)
@@ -157,9 +141,10 @@ const Command command_table[] = {
      .example = "eval holo-1 reviews.csv",
      .handler = handle_eval, .report = report_scores},
     {"data", {{.kind = ARGUMENT_DATA, .name = "FILE"}},
-     {{"rows", true, "Print every example as a line of JSON"}}, TAKES_READING_SETTINGS,
+     {{"rows", true, "Print every example as a line of JSON"}}, .takes = TAKES_FILE_SETTINGS,
      .summary = "Say what is in a file, and what was skipped",
-     .details = "A data set's name, such as demo, stands for its training file.",
+     .details = "A data set's name, such as demo, stands for its training file. With dev= or "
+                "test= it counts the texts they share, and with vectors= the words covered.",
      .example = "data demo rows=true",
      .handler = handle_data, .report = report_facts, .json_lines = true},
     {"runs",

@@ -34,7 +34,8 @@ static void draw_train(Canvas canvas, Scene *scene)
     int wanted = panel_attention_rows(canvas, scene, true) + FRAME;
     if (canvas.height - wanted < CHARTS_AMPLE)
         wanted = panel_attention_rows(canvas, scene, false) + FRAME;
-    int rows = MIN(wanted, MAX(canvas.height - CHARTS_LEAST, 2 + FRAME));
+    int share = MAX(canvas.height * 2 / 5, canvas.height - CHARTS_AMPLE);
+    int rows = MIN(wanted, MAX(MIN(share, canvas.height - CHARTS_LEAST), 2 + FRAME));
     if (canvas.height - rows < CHARTS_LEAST)
         rows = canvas.height;
     panel_attention(cut_bottom(&canvas, rows), scene);

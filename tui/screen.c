@@ -4,6 +4,7 @@
 #include "tui/screen.h"
 
 #include "scripting/views.h"
+#include "sessions/figures/report.h"
 #include "tui/input.h"
 #include "tui/layout.h"
 #include "tui/shell.h"
@@ -173,8 +174,13 @@ static void greet(Screen *screen)
 {
     Workbench *workbench = screen->desk->workbench;
     GError *error = NULL;
-    if (workbench_runs(workbench)->len)
+    guint count = workbench_runs(workbench)->len;
+    if (count) {
+        g_autofree char *line = g_strdup_printf("%s run%s in %s", digits_count(count).text,
+                                                count > 1 ? "s" : "", workbench_folder(workbench));
+        log_say(screen->scene.log, INK_MUTED, line);
         return;
+    }
     log_say(screen->scene.log, INK_TEXT,
             "Welcome. As the demo trains, try: explain Lovely [staff], but a bland [soup]");
     g_autoptr(Job) job =
@@ -222,7 +228,7 @@ int screen_run(Desk *desk)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) typed = g_string_new(NULL);
-    Screen screen = {desk, .scene = {desk, log_new()}, .typed = typed};
+    Screen screen = {desk, .scene = {desk, .log = log_new()}, .typed = typed};
     /* Before ncurses starts, which takes the signals that nobody has. */
     screen.signals = signals_catch(
         (const int[]){SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGWINCH, SIGTSTP, SIGCONT, 0});

@@ -115,6 +115,12 @@ Axis chart_y_axis(const Chart *chart, int rows)
     return fit_rows(least, most, rows);
 }
 
+int axis_label(const Axis *axis, double tick, char label[LABEL_BYTES])
+{
+    return axis->most < 1e7 ? g_snprintf(label, LABEL_BYTES, "%.*f", axis->decimals, tick)
+                            : g_snprintf(label, LABEL_BYTES, "%.1e", tick);
+}
+
 int axis_place(const Axis *axis, double value, int count)
 {
     double place = (value - axis->least) / (axis->most - axis->least) * (count - 1) + 0.5;

@@ -47,6 +47,10 @@ Axis chart_x_axis(const Chart *chart, int steps);
  * evenly spaced rows (3 or more). */
 Axis chart_y_axis(const Chart *chart, int rows);
 
+/* The label of a tick. Returns its length. */
+enum { LABEL_BYTES = 16 };
+int axis_label(const Axis *axis, double tick, char label[LABEL_BYTES]);
+
 /* Where `value` lies when the axis is cut into `count` places; clamped to them. */
 int axis_place(const Axis *axis, double value, int count);
 

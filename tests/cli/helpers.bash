@@ -30,7 +30,7 @@ dymem() { "$DYMEM" "$@"; }
 
 # eventually COMMAND...: waits for the command to succeed.
 eventually() {
-    local deadline=$((SECONDS + ${DYMEM_SANITIZE:+200 + }20))
+    local deadline=$((SECONDS + ${DYMEM_SANITIZE:+60 + }20))
     until "$@"; do
         ((SECONDS < deadline)) || { echo "never happened: $*" >&2 && return 1; }
         sleep 0.03

@@ -77,6 +77,9 @@ load helpers
 @test "data describes a data set, or prints a line of JSON for each example" {
     count=$(dymem data demo --json | jq .examples)
     [[ $(dymem data demo --rows | jq -c 'select(.text and .label)' | wc -l) == "$count" ]]
+    ((count > 1000))
+    run -0 dymem data "$ROOT/share/demo/train.xml" "test=$ROOT/share/demo/train.xml" --json
+    holds '.shared["train/test"] == .texts'
 }
 
 @test "doctor adds the terminal's facts" {

@@ -96,6 +96,7 @@ load tmux
 
 @test "colours follow the terminal's depth and theme" {
     dymem train "${QUICK[@]}" >/dev/null 2>&1
+    dymem pin 'Nice [place]' # one row leaves room for the scale, which has every shade
     shell
     for case in 'TERM=screen|[41m' 'TERM=tmux-direct|[48;2;214;31;34m' \
         'DYMEM_THEME=light|[48;5;203m'; do

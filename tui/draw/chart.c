@@ -91,7 +91,8 @@ static void draw_y_axis(Canvas canvas, const Plot *plot, int x)
     for (long i = ceil(plot->y.least / plot->y.step - 1e-6); i <= last; i++) {
         double tick = i * plot->y.step;
         int y = dot_row(plot, tick) / 4;
-        canvas_right(canvas, x, y, INK_MUTED, "%.*f", plot->y.decimals, tick);
+        char label[LABEL_BYTES];
+        canvas_text(canvas, x - axis_label(&plot->y, tick, label), y, INK_MUTED, label);
         canvas_put(canvas, x, y, INK_FAINT, U'┤');
     }
 }
@@ -103,8 +104,8 @@ static void draw_x_axis(Canvas canvas, const Plot *plot)
     canvas_fill(canvas, 1, 0, plot->canvas.width, INK_FAINT, U'─');
     int room = canvas_right(canvas, canvas.width, 1, INK_MUTED, " epoch");
     for (int i = 0; i * plot->x.step <= plot->x.most; i++) {
-        char label[32];
-        int length = g_snprintf(label, sizeof label, "%.0f", i * plot->x.step);
+        char label[LABEL_BYTES];
+        int length = axis_label(&plot->x, i * plot->x.step, label);
         int x = 1 + axis_place(&plot->x, i * plot->x.step, plot->canvas.width * 2) / 2;
         if (x - (length - 1) / 2 + length > room)
             break;
@@ -119,8 +120,9 @@ void draw_chart(Canvas canvas, const Chart *chart)
     if (rows < 3)
         return;
     Plot plot = {.y = chart_y_axis(chart, rows)};
-    int margin = MAX(snprintf(NULL, 0, "%.*f", plot.y.decimals, plot.y.most),
-                     snprintf(NULL, 0, "%.*f", plot.y.decimals, plot.y.least));
+    char label[LABEL_BYTES];
+    int margin =
+        MAX(axis_label(&plot.y, plot.y.most, label), axis_label(&plot.y, plot.y.least, label));
     plot.canvas = canvas_part(canvas, margin + 1, 0, canvas.width - margin - 1, rows);
     if (plot.canvas.width < 2)
         return;

@@ -7,7 +7,7 @@
 static int draw_tab(Canvas canvas, int x, View view, bool current)
 {
     const char *name = view_choices[view];
-    Pen lit = canvas.grid->plain ? REVERSE : INK_COOL + 1;
+    Pen lit = canvas.grid->plain ? REVERSE : INK_COOL + 2;
     x = canvas_print(canvas, x, 0, current ? lit : INK_ACCENT, " %d", view + 1);
     return canvas_print(canvas, x, 0, current ? lit | BOLD : INK_MUTED, " %c%s ",
                         g_ascii_toupper(*name), name + 1);

@@ -60,7 +60,7 @@ void panel_choices(Canvas canvas, const Scene *scene)
     const GPtrArray *choices = scene->prompt.choices;
     if (!choices)
         return;
-    int count = choices->len, width = 0;
+    int count = choices->len, width = GAP;
     for (int i = 0; i < count; i++)
         width = MAX(width, text_width(choices->pdata[i]) + GAP);
     int columns = MAX((canvas.width - MARGINS + GAP) / width, 1);

@@ -22,7 +22,7 @@ static void assert_shows(const Grid *grid, const char *expected)
 static void controls_and_broken_text_are_made_harmless(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Grid) grid = grid_new(20, 1, true);
-    canvas_text(canvas_of(grid), 0, 0, INK_TEXT, "\033[m\t\177\xc2\x9b\xe2\x80\xae\xff\xe2\x82");
+    canvas_text(canvas_of(grid), 0, 0, INK_TEXT, "\033[m\t\177\xc2\x9b\xe2\x80\xa8\xff\xe2\x82");
     assert_shows(grid, "␛[m ␡�����|");
 }
 
