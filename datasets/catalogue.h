@@ -12,7 +12,7 @@ typedef struct {
     const char *downloads; /* where fetched files are kept */
 } Places;
 
-/* The path of one part of an entry: "train", "dev", "test", "vectors" or "lexicon". `*path` is
+/* The path of one part of an entry, such as "train", "dev", "test" or "vectors". `*path` is
  * NULL when the entry has no such part. An unknown name, or a file that is not here yet, is an
  * error. */
 bool catalogue_find(const Places *places, const char *name, const char *part, char **path,

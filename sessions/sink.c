@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CANCEL_CHECK_MS = 100 };
+enum { CANCEL_CHECK_MS = 100, MOST_IN_MEMORY = 64 << 20 };
 
 struct Sink {
     Progress *progress;
@@ -48,17 +48,27 @@ static bool open_file(Sink *sink, const char *path, const struct stat *existing,
     return sink->partial && partial_clear(sink->partial, error);
 }
 
-Sink *sink_open(const char *path, int stream, const char *input, Progress *progress, GError **error)
+static bool stat_output(const char *path, int stream, struct stat *target)
+{
+    return (path ? stat(path, target) : fstat(stream, target)) == 0;
+}
+
+bool sink_spares(const char *path, int stream, const char *input, GError **error)
 {
     struct stat target;
-    bool exists = (path ? stat(path, &target) : fstat(stream, &target)) == 0;
     g_autofree char *draft = path ? g_strconcat(path, ".partial", NULL) : NULL;
-    struct stat drafted;
-    if ((exists && is_input(&target, input)) ||
-        (draft && stat(draft, &drafted) == 0 && is_input(&drafted, input))) {
-        (void)FAIL_USAGE(error, "the output would overwrite the input; name another file");
+    if ((stat_output(path, stream, &target) && is_input(&target, input)) ||
+        (draft && stat(draft, &target) == 0 && is_input(&target, input)))
+        return FAIL_USAGE(error, "the output would overwrite the input; name another file");
+    return true;
+}
+
+Sink *sink_open(const char *path, int stream, const char *input, Progress *progress, GError **error)
+{
+    if (!sink_spares(path, stream, input, error))
         return NULL;
-    }
+    struct stat target;
+    bool exists = stat_output(path, stream, &target);
     g_autoptr(Sink) sink = g_new(Sink, 1);
     *sink = (Sink){
         .progress = progress, .stream = stream, .patient = exists && !S_ISREG(target.st_mode)};
@@ -106,6 +116,8 @@ bool sink_write(Sink *sink, const GString *text, GError **error)
 {
     off_t offset = sink->written;
     sink->written += (off_t)text->len;
+    if (sink->memory && sink->written > MOST_IN_MEMORY)
+        return FAIL(error, "there are too many rows to hold; write them to a file with output=");
     if (sink->memory)
         return g_string_append_len(sink->memory, text->str, (gssize)text->len);
     if (sink->partial)

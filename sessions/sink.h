@@ -11,6 +11,9 @@ typedef struct Sink Sink;
 Sink *sink_open(const char *path, int stream, const char *input, Progress *progress,
                 GError **error);
 
+/* That refusal alone, for work with more inputs than one. */
+bool sink_spares(const char *path, int stream, const char *input, GError **error);
+
 /* Unless it was finished, a file is left as it was before. */
 void sink_free(Sink *sink);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sink, sink_free)

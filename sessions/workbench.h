@@ -97,6 +97,18 @@ Job *workbench_predict(Workbench *workbench, Run *run, Prediction prediction);
  * "downloaded", "files": [path]}. With NULL, it is [{"name", "title", "bytes", "here"}]. */
 Job *workbench_fetch(Workbench *workbench, const char *name);
 
+/* What follows `output` are lists with commas between; all but `texts` may be NULL. */
+typedef struct {
+    json_t *options;
+    const char *output;
+    const char *texts, *seeds;       /* paths, which may have tags, or names in the catalogue */
+    const char *positive, *negative; /* labels and #hashtags */
+} Learning;
+
+/* Learns a lexicon by PMI. The value is {"output", "texts": {"positive", "negative"}, "skipped":
+ * {reason: count}, "unigrams", "bigrams", "trigrams"}. */
+Job *workbench_lexicon(Workbench *workbench, Learning learning);
+
 /* Keeps a sentence in the attention panel, across restarts. NULL pins the one last explained. */
 bool workbench_pin(Workbench *workbench, const char *text, const char *aspect, GError **error);
 

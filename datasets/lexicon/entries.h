@@ -22,3 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entries, entries_free)
 
 /* `*entry` lasts until the next call, and is NULL at the end. */
 bool entries_next(Entries *entries, const Entry **entry, GError **error);
+
+#define NO_POLARITY                                                                                \
+    "its terms have no scores, and its name and header leave their polarity open; " GIVE_POLARITY
+#define GIVE_POLARITY "if all have the same, give it as FILE@positive or FILE@negative"

@@ -53,13 +53,10 @@ static bool rescale(GArray *votes, guint first, const Entries *entries, GError *
     }
     int sign = lowest < 0 ? 1 : entries->polarity;
     if (!sign)
-        return FAIL(error,
-                    "%s: %s; if all have one polarity, give it as FILE@positive or "
-                    "FILE@negative",
-                    source_name(entries->source),
-                    form == FORM_WORDS
-                        ? "its terms have no scores, and its name and header leave their sign open"
-                        : "no score is below 0, which is taken as neutral");
+        return FAIL(error, "%s: %s", source_name(entries->source),
+                    form == FORM_WORDS ? NO_POLARITY
+                                       : "no score is below 0, which stands for neutral, so their "
+                                         "polarity is open; " GIVE_POLARITY);
     for (guint i = first; i < votes->len && largest > 0; i++) {
         Vote *vote = &g_array_index(votes, Vote, i);
         vote->score = to_halves(sign * vote->score / largest);

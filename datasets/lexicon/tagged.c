@@ -11,15 +11,18 @@ static char *last_tag(char *path)
     return is_tag && !g_file_test(path, G_FILE_TEST_EXISTS) ? at : NULL;
 }
 
+static int polarity_of(const char *tag)
+{
+    return !g_ascii_strcasecmp(tag, "positive") - !g_ascii_strcasecmp(tag, "negative");
+}
+
 Tagged tagged_parse(const char *text, const char *encoding)
 {
     Tagged tagged = {.path = g_strdup(text)};
     for (char *tag; (tag = last_tag(tagged.path));) {
         *tag++ = '\0';
-        if (!g_ascii_strcasecmp(tag, "positive"))
-            tagged.polarity = 1;
-        else if (!g_ascii_strcasecmp(tag, "negative"))
-            tagged.polarity = -1;
+        if (polarity_of(tag))
+            tagged.polarity = polarity_of(tag);
         else if (!g_ascii_strcasecmp(tag, "pmi"))
             tagged.pmi = true;
         else
@@ -45,39 +48,57 @@ GStrv tagged_split(const char *list)
     return g_strv_builder_end(kept);
 }
 
-static bool add_entry(GStrvBuilder *paths, const Places *places, const char *name, GError **error)
+static bool add_entry(GStrvBuilder *paths, const Places *places, const char *name,
+                      const char *const *parts, GError **error)
 {
     g_autoptr(CatalogueEntry) entry = catalogue_entry(places, name, error);
     for (guint i = 0; entry && i < entry->files->len; i++) {
         const CatalogueFile *file = &g_array_index(entry->files, CatalogueFile, i);
-        if (g_strcmp0(file->part, "lexicon"))
+        if (!file->part || !g_strv_contains(parts, file->part))
             continue;
         g_autofree char *path = catalogue_require(places, name, file, error);
         if (!path)
             return false;
-        g_autofree char *tagged = g_strconcat(path, "@", entry->encoding ?: "utf-8", NULL);
+        g_autofree char *tagged = g_strjoin("@", path, entry->encoding ?: "utf-8",
+                                            polarity_of(file->part) ? file->part : NULL, NULL);
         g_strv_builder_add(paths, tagged);
     }
     return entry;
 }
 
-GStrv lexicon_locate(const Places *places, const char *list, GError **error)
+static GStrv names_with(const Places *places, const char *const *parts)
+{
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    for (; *parts; parts++) {
+        g_auto(GStrv) names = catalogue_names(places, *parts);
+        if (polarity_of(*parts) >= 0) /* an entry with a negative part has a positive one too */
+            g_strv_builder_addv(all, (const char **)names);
+    }
+    return g_strv_builder_end(all);
+}
+
+GStrv tagged_locate(const Places *places, const char *list, const char *const *parts,
+                    GError **error)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    g_auto(GStrv) items = tagged_split(list), names = catalogue_names(places, "lexicon");
+    g_auto(GStrv) items = tagged_split(list), names = names_with(places, parts);
     for (char **item = items; *item; item++) {
         bool exists = g_file_test(*item, G_FILE_TEST_IS_REGULAR);
         if (!exists && g_strv_contains((const char *const *)names, *item)) {
-            if (!add_entry(paths, places, *item, error))
+            if (!add_entry(paths, places, *item, parts, error))
                 return NULL;
-        } else if (exists || strpbrk(*item, "./@")) {
+        } else if (exists || strpbrk(*item, "./:@") || g_str_equal(*item, "-")) {
             g_strv_builder_add(paths, *item);
         } else {
             g_autofree char *known = g_strjoinv(", ", names);
-            (void)FAIL_USAGE(error, "\"%s\" is neither a file nor one of the lexicons %s", *item,
-                             known);
+            (void)FAIL_USAGE(error, "\"%s\" is neither a file nor one of %s", *item, known);
             return NULL;
         }
     }
     return g_strv_builder_end(paths);
+}
+
+GStrv lexicon_locate(const Places *places, const char *list, GError **error)
+{
+    return tagged_locate(places, list, (const char *[]){"lexicon", NULL}, error);
 }

@@ -1,7 +1,7 @@
 /* A path with what its user says about the file, as in words.txt@negative@latin1. */
 #pragma once
 
-#include "datasets/error.h"
+#include "datasets/catalogue.h"
 
 typedef struct {
     char *path;
@@ -17,3 +17,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tagged, tagged_clear)
 
 /* The items of a list with commas between, trimmed, without empty ones. NULL is an empty list. */
 GStrv tagged_split(const char *list);
+
+/* The paths that such a list stands for. A name in the catalogue gives those of its files that are
+ * one of `parts`, tagged with their encoding and with any polarity that the part names. */
+GStrv tagged_locate(const Places *places, const char *list, const char *const *parts,
+                    GError **error);
