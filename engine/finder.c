@@ -107,10 +107,10 @@ void terms_find(const Terms *terms, const Tokens *tokens, GArray *found)
 
 enum { MOST_WEIGHTS = 4 << 20, DETECTOR_EPOCHS = 12, AT_ONCE = 64 };
 
-/* Chosen on held-out restaurant reviews. */
 #define DETECTOR_RATE 0.3F
-#define DETECTOR_THRESHOLD (-0.5F) /* on the logit: a missed category costs more than a spare one  \
-                                    */
+
+/* On the logit. It is below zero because a missed category costs more than a spare one. */
+#define DETECTOR_THRESHOLD (-0.5F)
 
 Detector *detector_new(int words, int categories)
 {

@@ -30,7 +30,7 @@ typedef struct {
  * terms that overlap, the earliest and then the longest wins. */
 void terms_find(const Terms *terms, const Tokens *tokens, GArray *found);
 
-/* A logistic regression for each category, on which of the commonest words a text has. */
+/* A logistic regression for each category, on a text's counts of the commonest words. */
 typedef struct {
     int words, categories;
     float *weights; /* [words][categories]; row 0, the unknown word's, is the bias */

@@ -51,13 +51,18 @@ static LabelScores label_scores(const Scores *scores, int label)
     return one;
 }
 
+static bool is_scored(const Scores *scores, int label)
+{
+    return !scores->scored ||
+           g_strv_contains((const char **)scores->scored, scores->model->labels[label]);
+}
+
 static LabelScores mean_scores(const Scores *scores)
 {
     LabelScores sum = {0};
     int counted = 0;
     for (int label = 0; label < scores->model->label_count; label++) {
-        if (scores->scored &&
-            !g_strv_contains((const char **)scores->scored, scores->model->labels[label]))
+        if (!is_scored(scores, label))
             continue;
         LabelScores one = label_scores(scores, label);
         counted += one.given + one.predicted > 0;
@@ -98,9 +103,12 @@ static json_t *majority_to_json(const Scores *scores)
 {
     int labels = scores->model->label_count;
     int commonest = 0;
-    for (int label = 1; label < labels; label++)
-        if (label_scores(scores, label).given > label_scores(scores, commonest).given)
+    int64_t most = -1;
+    for (int label = 0; label < labels; label++)
+        if (is_scored(scores, label) && label_scores(scores, label).given > most) {
             commonest = label;
+            most = label_scores(scores, label).given;
+        }
     g_autoptr(Scores) always = scores_new(scores->model, scores->scored);
     always->examples = scores->examples;
     for (int gold = 0; gold < labels; gold++)

@@ -24,7 +24,8 @@ double scores_mean_loss(const Scores *scores);
 const char *scores_measure(GStrv scored);
 
 /* {"f1", "precision", "recall", "accuracy", "loss", "measure", "examples", "labels", "confusion",
- * "per_label", "majority"}; the last is what always answering the commonest label would score. */
+ * "per_label", "majority"}; the last is what always answering the commonest scored label would
+ * score. */
 json_t *scores_to_json(const Scores *scores);
 
 /* The likeliest label; the first of equals. */

@@ -3,6 +3,7 @@
  * and takes Adam's step, so that no gradient of a parameter is ever stored. */
 #include "engine/cpu/cpu.h"
 
+#include "engine/cpu/blas.h"
 #include "engine/cpu/site.h"
 #include "engine/cpu/team.h"
 
@@ -14,6 +15,7 @@ enum {
     /* A matrix this large does not stay in cache, so a tile needs many examples to pay for it. */
     LARGE_MATRIX = 16 << 10,
     LARGE_TILE = 16,
+    BLAS_TILE = 128,
     SMALL_TILE = 2,
     UPDATE_TILE = 8 << 10,   /* floats of parameter */
     WORK_PER_CORE = 40 << 10 /* multiply-adds a step, under which a core costs more than it gives */
@@ -28,6 +30,7 @@ typedef struct {
     const Program *program;
     Team *team;
     Fft *fft;
+    int blas_lanes;
     int tile_examples, tiles; /* the most examples in a tile; how many tiles this step has */
     GArray *updates;          /* of UpdateTile */
     int scratch_width;
@@ -112,7 +115,11 @@ static int64_t work_of(const Launch *launch)
 static void *make_plan(const Program *program)
 {
     Plan *plan = g_new0(Plan, 1);
-    *plan = (Plan){.program = program, .team = team_new(), .tile_examples = SMALL_TILE};
+    *plan = (Plan){.program = program,
+                   .team = team_new(),
+                   .blas_lanes = blas_lanes(),
+                   .tile_examples = SMALL_TILE};
+    blas_prepare();
     for (guint value = 0; value < program->tape->shapes->len; value++)
         plan->scratch_width = MAX(plan->scratch_width, program->buffers[value].stride);
     int64_t work = 0;
@@ -124,7 +131,8 @@ static void *make_plan(const Program *program)
             plan->fft = fft_new(launch->out->shape->columns);
         if (launch->op->kind == OP_LINEAR &&
             launch->in[1]->shape->rows * launch->in[1]->stride >= LARGE_MATRIX)
-            plan->tile_examples = LARGE_TILE;
+            plan->tile_examples =
+                program->capacity.examples < 2 * BLAS_TILE ? LARGE_TILE : BLAS_TILE;
     }
     plan_updates(plan);
     int tiles = (program->capacity.examples + plan->tile_examples - 1) / plan->tile_examples;
@@ -152,8 +160,10 @@ static int useful_cores(const void *plan)
 
 static Site site_of(const Plan *plan, int member)
 {
-    return (Site){
-        .batch = plan->program->batch, .scratch = plan->scratch[member], .fft = plan->fft};
+    return (Site){.batch = plan->program->batch,
+                  .scratch = plan->scratch[member],
+                  .fft = plan->fft,
+                  .blas_lanes = plan->blas_lanes};
 }
 
 static void launch_all(const GArray *launches, const Site *site)

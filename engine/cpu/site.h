@@ -24,6 +24,7 @@ struct Site {
     int part, parts;       /* in STAGE_UPDATE: which share of the parameter's rows */
     float *const *scratch; /* SCRATCH_ROWS rows of this thread's own, as wide as any group */
     const Fft *fft;
+    int blas_lanes;
 };
 
 extern const KernelTable cpu_kernels_baseline, cpu_kernels_avx2, cpu_kernels_avx512;

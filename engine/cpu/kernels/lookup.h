@@ -52,6 +52,13 @@ INLINE bool in_earlier_use(const Launch *launch, const Site *site, int use, int 
     return false;
 }
 
+/* A rare word's moments have left the cache since it was last seen. */
+INLINE void prefetch_row(const Buffer *table, int id)
+{
+    for (int i = 0; i < 2 * table->stride; i += ROW_ALIGN)
+        __builtin_prefetch(table->moments[id] + i, 1);
+}
+
 static void lookup_update(const Launch *launch, const Site *site)
 {
     if (site->batch->dense) {
@@ -63,9 +70,11 @@ static void lookup_update(const Launch *launch, const Site *site)
     for (int u = 0; u < launch->use_count; u++) {
         const Ragged *ragged = ragged_of(launch->uses[u], site);
         Span share = span_part(ragged->distinct_count, site->part, site->parts);
-        for (int i = share.first; i < share.end; i++)
+        for (int i = share.first; i < share.end; i++) {
+            prefetch_row(launch->out, ragged->distinct[MIN(i + 1, share.end - 1)]);
             if (!in_earlier_use(launch, site, u, ragged->distinct[i]))
                 update_table_row(launch, site, ragged->distinct[i]);
+        }
     }
 }
 

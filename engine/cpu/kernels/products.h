@@ -13,6 +13,7 @@ enum {
     DOTS_COLUMNS = 4,
     MIX_ROWS = 6,
     MIX_VECTORS = REGISTERS == 32 ? 4 : 2,
+    MIX_DEPTH = 100,        /* rows of the right side whose panel stays in L1 */
     MIX_VECTORS_ALONE = 10, /* a single row needs more chains to hide the latency of each */
 };
 
@@ -33,9 +34,11 @@ INLINE int even_block(int left, int most)
     switch (size) {                                                                                \
         CONSTANT_CASE(1, most, call)                                                               \
         CONSTANT_CASE(2, most, call)                                                               \
-        CONSTANT_CASE(3, most, call) CONSTANT_CASE(4, most, call) CONSTANT_CASE(5, most, call)     \
-            CONSTANT_CASE(6, most, call) CONSTANT_CASE(7, most, call) CONSTANT_CASE(8, most, call) \
-                CONSTANT_CASE(9, most, call) CONSTANT_CASE(10, most, call)                         \
+        CONSTANT_CASE(3, most, call)                                                               \
+        CONSTANT_CASE(4, most, call)                                                               \
+        CONSTANT_CASE(5, most, call)                                                               \
+        CONSTANT_CASE(6, most, call) CONSTANT_CASE(7, most, call) CONSTANT_CASE(8, most, call)     \
+            CONSTANT_CASE(9, most, call) CONSTANT_CASE(10, most, call)                             \
     }
 
 /* ---- dots: out = A B' ---- */
@@ -141,6 +144,13 @@ static void mix(float *const *out, int m, Factors c, Rows b, int terms, int widt
         WITH_CONSTANT(vectors, MIX_VECTORS, PANEL)
 #undef PANEL
     }
+}
+
+/* The same for any number of terms. */
+static void mix_deep(float *const *out, int m, Factors c, Rows b, int terms, int width, bool add)
+{
+    for (int k = 0; k < terms; k += MIX_DEPTH, c.start += MIX_DEPTH * c.term_step)
+        mix(out, m, c, b + k, MIN(terms - k, MIX_DEPTH), width, add || k > 0);
 }
 
 /* The same for one row, whose factors are `step` apart. */

@@ -105,7 +105,7 @@ static const Case cases[] = {
     {"tensor, many slices", NULL, "model=tensor slices=17 hops=2 dim=9 dropout=0.3"},
     {"tensor, frozen", NULL, "model=tensor freeze=true"},
     {"tensor, wide", NULL, "model=tensor dim=140 batch=40 hops=4 scale=0.3 tau=0.1"},
-    {"tensor, large batch", NULL, "model=tensor dim=70 batch=150 hops=2 scale=0.4 tau=0.12"},
+    {"tensor, large batch", NULL, "model=tensor dim=70 batch=256 hops=2 scale=0.4 tau=0.12"},
     {"holo", NULL, "model=holo scale=0.4"},
     {"holo, paper", NULL, "model=holo preset=paper hop_transform=true dim=16 scale=0.4"},
     {"holo, convolution", NULL, "model=holo holo=convolution task=category"},
