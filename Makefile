@@ -10,7 +10,7 @@ comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(firstword $(subst $(comma), ,$(SANITIZE))))
 MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
 
-export LIBRARIES := ncursesw readline lua5.4 openblas fftw3f glib-2.0 libxml-2.0 jansson zlib libxxhash \
+export LIBRARIES := ncursesw readline lua5.4 openblas fftw3f glib-2.0 libxml-2.0 jansson libxxhash \
 	icu-uc libarchive libisal libcurl
 FOUND = $(eval FOUND := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(FOUND)
 
@@ -105,7 +105,7 @@ format:
 	clang-format -i $(C_FILES)
 
 bench: all
-	@tests/bench/run $(BUILD)
+	@tests/bench/run $(BUILD) $(ONLY)
 
 # Runs each fuzzer in turn. What they learn, and any input that breaks one, stays in $(BUILD)/fuzz.
 FUZZERS := $(patsubst %.c,%,$(wildcard tests/fuzz/*_fuzz.c))

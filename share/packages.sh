@@ -4,11 +4,11 @@
 set -eu
 
 build="gcc libc6-dev pkg-config libncurses-dev libreadline-dev liblua5.4-dev libopenblas-dev
-       libfftw3-dev libglib2.0-dev libxml2-dev libjansson-dev zlib1g-dev libxxhash-dev
+       libfftw3-dev libglib2.0-dev libxml2-dev libjansson-dev libxxhash-dev
        libicu-dev libarchive-dev libisal-dev libcurl4-openssl-dev"
 test="libcmocka-dev bats jq tmux procps"
 lint="clang-format clang-tidy lua-check python3-venv"
-bench="python3-venv tmux"
+bench="python3-venv time"
 fuzz="clang libclang-rt-dev"
 
 wanted=

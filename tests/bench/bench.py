@@ -1,0 +1,188 @@
+#!/usr/bin/env python3
+"""Measures dymem beside its peers, and prints Markdown tables.
+
+usage: bench.py BINARY [SECTION...]
+
+$DYMEM_DATA names a folder with SemEval-2014's restaurant files and GloVe's 300-number vectors.
+"""
+
+import csv
+import gzip
+import importlib.metadata
+import itertools
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).parent
+MODELS = ("memnn", "holo", "tensor")
+PAPER = ("preset=paper", "update=rows", "hops=4", "slices=4")
+ROUNDS = 5
+SEEDS = range(1, 6)
+
+
+@dataclass
+class Measured:
+    seconds: float
+    megabytes: float
+    output: str
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.output)
+
+
+def measure(*command: object, env: dict[str, str] | None = None) -> Measured:
+    """GNU time starts the command, because a child of this process would inherit its peak memory."""
+    began = time.perf_counter()
+    done = subprocess.run(["time", "-f", "%M", *map(str, command)], env=env, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    return Measured(time.perf_counter() - began, int(done.stderr.split()[-1]) * 1024 / 1e6, done.stdout)
+
+
+def table(title: str, header: list[str], rows: list[list[str]]) -> None:
+    print(f"\n## {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(row) + " |", flush=True)
+
+
+def find(pattern: str) -> Path:
+    found = sorted(Path(os.environ["DYMEM_DATA"]).rglob(pattern), key=lambda path: -path.stat().st_size)
+    if not found:
+        raise SystemExit(f"there is no {pattern} under $DYMEM_DATA")
+    return found[0]
+
+
+class Bench:
+    def __init__(self, binary: str, scratch: Path) -> None:
+        self.binary, self.scratch = binary, scratch
+        self.files = {
+            "train": find("Restaurants_Train_v2.xml"),
+            "test": find("Restaurants_Test_Gold.xml"),
+            "vectors": find("glove.840B*.txt*"),
+        }
+        self.settings = [f"{key}={path}" for key, path in self.files.items()]
+
+    def dymem(self, *arguments: object, env: dict[str, str] | None = None) -> Measured:
+        return measure(self.binary, *arguments, env=env)
+
+    def train(self, *settings: str, env: dict[str, str] | None = None) -> Measured:
+        return self.dymem("train", *self.settings, *settings, "--json", env=env)
+
+    def peer(self, name: str, model: str, env: dict[str, str]) -> float:
+        flags = [f"--{setting}" for setting in self.settings]
+        script = HERE / f"{name}_peer.py"
+        run = measure(sys.executable, script, f"--model={model}", "--epochs=6", "--patience=0", *flags, env=env)
+        return float(run.json["epoch_s"])
+
+    def epochs(self) -> None:
+        """Rounds alternate between the programs, so that a drifting machine treats them alike."""
+        free = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
+        for env in [free] + [dict(os.environ)] * ("OPENBLAS_CORETYPE" in os.environ):
+            rows = []
+            for model in MODELS:
+                ours, jax = [], []
+                for _ in range(ROUNDS):
+                    ours.append(self.train(*PAPER, f"model={model}", "epochs=6", "patience=0", env=env))
+                    jax.append(self.peer("jax", model, env))
+                seconds = [statistics.median(run.json["epoch_s"] for run in ours), statistics.median(jax)]
+                seconds.append(self.peer("torch", model, env))
+                times = [f"{1000 * each:.1f}" for each in seconds]
+                memory = max(run.megabytes for run in ours)
+                rows.append([model, *times, f"{min(seconds[1:]) / seconds[0]:.1f}×", f"{memory:.0f}"])
+            core = self.dymem("doctor", "--json", env=env).json["blas_core"]
+            header = ["Model", "dymem, ms", "JAX, ms", "PyTorch, ms", "Lead", "Peak MB"]
+            table(f"An epoch, with BLAS core {core}", header, rows)
+
+    def accuracy(self) -> None:
+        rows = []
+        for model in MODELS:
+            rows.append([model])
+            for preset in ("paper", "default"):
+                runs = [self.train(f"model={model}", f"preset={preset}", f"seed={seed}") for seed in SEEDS]
+                scores = [run.json["test"]["f1"] for run in runs]
+                rows[-1].append(f"{statistics.mean(scores):.1f} ± {statistics.stdev(scores):.1f}")
+                rows[-1].append(f"{statistics.mean(run.seconds for run in runs):.1f}")
+        table("Test macro-F1", ["Model", "`preset=paper`", "Seconds", "`preset=default`", "Seconds"], rows)
+
+    def screen(self) -> None:
+        figures = measure(sys.executable, HERE / "screen.py", self.binary, *self.settings, *PAPER, "model=tensor")
+        table("The screen", ["Measure", "Value"], [[key, str(value)] for key, value in figures.json.items()])
+
+    def reviews(self, count: int) -> Path:
+        """A CSV of the training file's examples, shuffled and repeated, each text made different."""
+        lines = self.dymem("data", self.files["train"], "rows=true").output.splitlines()
+        examples = [json.loads(line) for line in lines]
+        random.Random(1).shuffle(examples)
+        path = self.scratch / f"reviews-{count}.csv"
+        with path.open("w", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["id", "text", "aspect", "label"])
+            for number, example in zip(range(count), itertools.cycle(examples)):
+                writer.writerow([number, f"{example['text']} {number}", example["aspect"], example["label"]])
+        return path
+
+    def predict(self) -> None:
+        run = self.train("model=holo").json["run"]
+        rows = []
+        for count in (1, 100_000, 1_000_000):
+            command = ("predict", run, self.reviews(count), f"output={self.scratch}/out.csv")
+            runs = [self.dymem(*command) for _ in range(ROUNDS if count > 1 else 21)]
+            seconds = statistics.median(each.seconds for each in runs)
+            rows.append([f"{count:,}", f"{seconds:.3f}", f"{count / seconds:,.0f}", f"{runs[0].megabytes:.0f}"])
+        table("Labelling a CSV with holo", ["Rows", "Seconds", "Rows a second", "Peak MB"], rows)
+
+    def scaling(self) -> None:
+        rows = []
+        for count in (30_000, 300_000):
+            path = self.reviews(count)
+            commands = [("data", path), ("train", f"train={path}", "dim=50", "epochs=1")]
+            rows.append([f"{count:,}"])
+            for command in commands:
+                runs = [self.dymem(*command) for _ in range(3)]
+                rows[-1] += [f"{statistics.median(each.seconds for each in runs):.2f}", f"{runs[0].megabytes:.0f}"]
+        table("Ten times the data", ["Rows", "`data`, s", "Peak MB", "`train`, s", "Peak MB"], rows)
+
+    def vectors(self) -> None:
+        plain, tiny = self.scratch / "vectors.txt", self.reviews(1)
+        with (gzip.open if self.files["vectors"].suffix == ".gz" else open)(self.files["vectors"], "rb") as source:
+            plain.write_bytes(b"".join(itertools.islice(source, 200_000)))
+        times: list[list[float]] = [[], []]
+        for _ in range(ROUNDS):
+            workspace = self.scratch / "fresh"
+            for each in times:
+                each.append(self.dymem("data", tiny, f"vectors={plain}", f"workspace={workspace}").seconds)
+            shutil.rmtree(workspace)
+        first, again = map(statistics.median, times)
+        size = plain.stat().st_size / 1e6
+        row = [f"{size:.0f}", f"{size / first:.0f}", f"{1000 * again:.0f}"]
+        table("Text vectors, as a whole `data` command", ["MB", "Import, MB/s", "Reopen, ms"], [row])
+
+
+def main() -> None:
+    sections = ("epochs", "accuracy", "screen", "predict", "scaling", "vectors")
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(sections) or "DYMEM_DATA" not in os.environ:
+        raise SystemExit(f"{__doc__}Sections: {', '.join(sections)}")
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["DYMEM_WORKSPACE"] = f"{scratch}/workspace"
+        bench = Bench(sys.argv[1], Path(scratch))
+        facts = bench.dymem("doctor", "--json").json
+        peers = ", ".join(f"{name} {importlib.metadata.version(name)}" for name in ("jax", "torch"))
+        print(f"dymem {facts['version']} ({facts['kernel']}), {peers}; {facts['cores']} cores of {facts['cpu']}")
+        for section in sys.argv[2:] or sections:
+            getattr(bench, section)()
+
+
+if __name__ == "__main__":
+    main()
