@@ -63,10 +63,19 @@ static const char *setting_for(const ReadOptions *options, Role role)
     return settings[role] && *settings[role] ? settings[role] : NULL;
 }
 
+static bool is_known(const char *name, Role role, const ReadOptions *options)
+{
+    return role <= ROLE_LABEL && options->known_columns[role] &&
+           same_name(name, options->known_columns[role]);
+}
+
 unsigned columns_roles(const char *name, const ReadOptions *options)
 {
     for (Role role = 0; role < ROLES; role++)
         if (setting_for(options, role) && same_name(name, setting_for(options, role)))
+            return 1U << role;
+    for (Role role = 0; role < ROLES; role++)
+        if (is_known(name, role, options))
             return 1U << role;
     const Usual *usual = usual_for(name);
     return usual ? 1U << usual->role : 0;
@@ -80,6 +89,8 @@ static int claim_of(const char *name, Role role, const Columns *columns, const R
         return same_name(name, setting) + g_str_equal(name, setting);
     if (columns_roles(name, options) != 1U << role)
         return 0;
+    if (is_known(name, role, options))
+        return 4;
     const Usual *usual = usual_for(name);
     if (role == ROLE_ASPECT) /* given terms and categories, the task picks; by default, terms */
         return usual->task == TASK_AUTO ? 2 : usual->task == (options->task ?: TASK_TERM) ? 3 : 1;

@@ -12,6 +12,7 @@ typedef struct {
     const char *labels; /* the labels to keep, with commas between; by default all but "conflict" */
     const char *encoding;
     const char *text_column, *aspect_column, *label_column;
+    const char *known_columns[3]; /* the same three from training, used where the file has them */
     bool unlabelled; /* for prediction: labels and aspects may be absent, and plain lines will do */
     Progress *progress; /* cancelling it ends a wait for a pipe, with ERROR_CANCELLED */
 } ReadOptions;

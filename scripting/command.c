@@ -47,6 +47,8 @@ bool command_takes_setting(const Command *command, const Setting *setting)
 {
     static const char *const reading[] = {"task", "labels", "encoding", NULL};
     static const char *const files[] = {"dev", "test", "vectors", NULL};
+    if (g_str_equal(setting->name, "threads"))
+        return command->takes == TAKES_READING_SETTINGS || command->takes == TAKES_ALL_SETTINGS;
     if (g_strv_contains(reading, setting->name) || g_str_has_suffix(setting->name, "_column"))
         return command->takes >= TAKES_READING_SETTINGS;
     return command->takes >=
@@ -67,7 +69,8 @@ GStrv command_keys(const Command *command)
 Request *request_new(const Command *command)
 {
     Request *request = g_new(Request, 1);
-    *request = (Request){command, .words = g_new0(char *, 1), .options = json_object()};
+    *request =
+        (Request){command, .words = g_new0(char *, 1), .options = json_object(), .stream = -1};
     return request;
 }
 
@@ -172,7 +175,8 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
     const Command *command = request->command;
     g_auto(GStrv) words = g_new0(char *, request->count + 1);
     json_auto_t *options = json_object(), *settings = json_object();
-    Call call = {desk, desk->workbench, NULL, words, options, settings};
+    Call call = {desk,     desk->workbench, NULL,         words, options,
+                 settings, request->stream, request->json};
     const char *run = NULL;
     if (command->screen_only && !desk->has_screen) {
         (void)FAIL_USAGE(error, "%s works only in the workbench", command->name);

@@ -10,6 +10,7 @@ typedef enum {
     ARGUMENT_RUN,    /* comes first; the selected run when it is left out */
     ARGUMENT_FILE,   /* a path */
     ARGUMENT_DATA,   /* a path, or a name in the catalogue */
+    ARGUMENT_ENTRY,  /* any name in the catalogue */
     ARGUMENT_CHOICE, /* one of `choices` */
     ARGUMENT_TOPIC,  /* of help */
     ARGUMENT_WORD,
@@ -46,12 +47,14 @@ typedef struct {
     char *const *words; /* the other arguments, then NULL */
     json_t *options;    /* the command's own: booleans for flags, else strings */
     json_t *settings;
+    int stream; /* the shell's standard output, or -1 */
+    bool json;
 } Call;
 
 /* Returns a new reference to a job, or NULL with `error` set. It must not block. */
 typedef Job *Handler(const Call *call, GError **error);
 
-enum { MOST_ARGUMENTS = 2, MOST_OPTIONS = 3 };
+enum { MOST_ARGUMENTS = 2, MOST_OPTIONS = 4 };
 
 struct Command {
     const char *name;
@@ -62,6 +65,7 @@ struct Command {
     void (*report)(json_t *value, Figures *figures); /* NULL shows nothing */
     Takes takes;
     bool background;  /* the prompt goes on, and shows only the report's first line when it ends */
+    bool streams;     /* with no output=, it writes to the request's stream */
     bool screen_only; /* it makes no sense in the shell */
     bool json_lines;  /* an array is printed as JSON, an element a line, rather than reported */
     bool with_curves; /* the shell adds the selected run's charts to the report */
@@ -90,6 +94,7 @@ typedef struct {
     int count;
     json_t *options; /* options and settings together, typed or as strings */
     bool json;       /* the value is to be shown as JSON */
+    int stream;      /* where a command may write rows as it makes them, or -1 */
 } Request;
 
 Request *request_new(const Command *command);

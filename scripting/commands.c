@@ -31,19 +31,20 @@ static Job *handle_stop(const Call *call, GError **error)
     return done_if(workbench_stop(call->workbench, call->run, error));
 }
 
-static const char *aspect_of(const Call *call)
+static const char *option_of(const Call *call, const char *name)
 {
-    return json_string_value(json_object_get(call->options, "aspect"));
+    return json_string_value(json_object_get(call->options, name));
 }
 
 static Job *handle_explain(const Call *call, G_GNUC_UNUSED GError **error)
 {
-    return workbench_explain(call->workbench, call->run, call->words[0], aspect_of(call));
+    return workbench_explain(call->workbench, call->run, call->words[0], option_of(call, "aspect"));
 }
 
 static Job *handle_pin(const Call *call, GError **error)
 {
-    return done_if(workbench_pin(call->workbench, call->words[0], aspect_of(call), error));
+    return done_if(
+        workbench_pin(call->workbench, call->words[0], option_of(call, "aspect"), error));
 }
 
 static Job *handle_unpin(const Call *call, GError **error)
@@ -56,10 +57,39 @@ static Job *handle_eval(const Call *call, G_GNUC_UNUSED GError **error)
     return workbench_evaluate(call->workbench, call->run, call->words[0], call->settings);
 }
 
+static Job *handle_predict(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    Prediction prediction = {call->words[0], option_of(call, "output"), call->stream,
+                             option_of(call, "format"), call->settings};
+    if (g_strcmp0(prediction.output, "-") == 0)
+        prediction.output = NULL;
+    if (call->json && !prediction.output)
+        prediction.format = "jsonl";
+    return workbench_predict(call->workbench, call->run, prediction);
+}
+
+static Job *handle_fetch(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    return workbench_fetch(call->workbench, call->words[0]);
+}
+
 static Job *handle_data(const Call *call, G_GNUC_UNUSED GError **error)
 {
     bool rows = json_is_true(json_object_get(call->options, "rows"));
     return workbench_survey(call->workbench, call->words[0], call->settings, rows);
+}
+
+static Job *handle_lexicon(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    Learning learning = {
+        .options = call->settings,
+        .output = option_of(call, "output"),
+        .texts = call->words[0],
+        .seeds = option_of(call, "seeds"),
+        .positive = option_of(call, "positive"),
+        .negative = option_of(call, "negative"),
+    };
+    return workbench_lexicon(call->workbench, learning);
 }
 
 static Job *handle_runs(const Call *call, G_GNUC_UNUSED GError **error)
@@ -140,6 +170,20 @@ const Command command_table[] = {
      .details = "A data set's name, such as demo, stands for its test file, or for its only one.",
      .example = "eval holo-1 reviews.csv",
      .handler = handle_eval, .report = report_scores},
+    {"predict", {RUN, {.kind = ARGUMENT_DATA, .name = "FILE"}},
+     {{"output", .help = "The file to write; by default, standard output"},
+      {"format", .help = "csv, tsv or jsonl; by default the output's extension, or csv"}},
+     .takes = TAKES_READING_SETTINGS,
+     .summary = "Label a file, or standard input for -",
+     .details = "Rows keep their order and their other columns. Where a row names no aspect, the "
+                "model finds them. With no output=, the prompt shows the rows and Lua returns them.",
+     .example = "predict holo-1 reviews.csv output=labelled.csv",
+     .handler = handle_predict, .report = report_predictions, .streams = true},
+    {"fetch", {{ARGUMENT_ENTRY, "NAME", .optional = true}},
+     .summary = "Download a data set, lexicon or vectors, or list them",
+     .details = "It shows the makers' credit and terms, checks each file's SHA-256, and resumes.",
+     .example = "fetch restaurants",
+     .handler = handle_fetch, .report = report_fetch},
     {"data", {{.kind = ARGUMENT_DATA, .name = "FILE"}},
      {{"rows", true, "Print every example as a line of JSON"}}, .takes = TAKES_FILE_SETTINGS,
      .summary = "Say what is in a file, and what was skipped",
@@ -147,6 +191,18 @@ const Command command_table[] = {
                 "test= it counts the texts they share, and with vectors= the words covered.",
      .example = "data demo rows=true",
      .handler = handle_data, .report = report_facts, .json_lines = true},
+    {"lexicon", {{.kind = ARGUMENT_DATA, .name = "TEXTS"}},
+     {{"output", .help = "The file to write"},
+      {"seeds", .help = "A file of hashtags and their polarities, or nrc-hashtag"},
+      {"positive", .help = "The labels or #hashtags that count as positive"},
+      {"negative", .help = "The labels or #hashtags that count as negative"}},
+     .takes = TAKES_READING_SETTINGS,
+     .summary = "Learn a sentiment lexicon from texts, by PMI",
+     .details = "TEXTS are files or data sets, with commas between. A text takes its polarity from "
+                "its file, as in FILE@positive; or else from its seed hashtags, when seeds are "
+                "given; or else from its label.",
+     .example = "lexicon tweets.txt seeds=nrc-hashtag output=pmi.txt",
+     .handler = handle_lexicon, .report = report_facts},
     {"runs",
      .summary = "List the workspace's runs",
      .handler = handle_runs, .report = report_runs},

@@ -77,8 +77,8 @@ static void offer_argument(Offers *offers, const Argument *argument)
         g_auto(GStrv) topics = help_all_topics();
         offer_all(offers, topics, "");
     }
-    if (argument->kind == ARGUMENT_DATA)
-        offer_catalogue(offers, "train");
+    if (argument->kind == ARGUMENT_DATA || argument->kind == ARGUMENT_ENTRY)
+        offer_catalogue(offers, argument->kind == ARGUMENT_DATA ? "train" : NULL);
     if (argument->kind == ARGUMENT_DATA || argument->kind == ARGUMENT_FILE ||
         argument->kind == ARGUMENT_REST)
         offer_paths(offers);

@@ -94,6 +94,9 @@ ReadOptions material_reading(const Settings *given, const Model *model, Progress
     ReadOptions options = settings_reading(given);
     options.task = model->settings->task;
     options.labels = options.labels ?: model->settings->labels;
+    options.known_columns[0] = model->settings->text_column;
+    options.known_columns[1] = model->settings->aspect_column;
+    options.known_columns[2] = model->settings->label_column;
     options.progress = progress;
     return options;
 }
@@ -228,8 +231,22 @@ static json_t *coverage(const Material *material)
     return json_real(100.0 * covered / MAX(words->len, 1));
 }
 
+/* What the user should know before trusting the run. */
+static json_t *warnings(const Material *material)
+{
+    json_t *list = json_array();
+    const Vectors *vectors = vocabulary_vectors(material->model->vocabulary);
+    if (vectors && vectors_missing(vectors) > 0)
+        json_array_append_new(
+            list,
+            json_string(
+                "the vector file holds fewer words than its header says; it may be cut short"));
+    return list;
+}
+
 void material_describe(const Material *material, json_t *summary)
 {
+    json_object_set_new(summary, "warnings", warnings(material));
     const Settings *settings = material->model->settings;
     json_t *examples = json_object();
     json_t *checksums = json_object();

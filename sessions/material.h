@@ -46,7 +46,8 @@ Material *material_prepare(const Settings *settings, const Workspace *workspace,
 void material_free(Material *material);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, material_free)
 
-/* Adds "source", "examples", "skipped", "coverage" and "checksums" to a run's summary. */
+/* Adds "source", "examples", "skipped", "coverage", "checksums" and "warnings" to a run's summary.
+ */
 void material_describe(const Material *material, json_t *summary);
 
 /* A few short dev examples that show attention well, as [{"text", "aspect", "begin", "end"}]. */

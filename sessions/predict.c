@@ -191,8 +191,8 @@ static bool choose_format(Prediction prediction, WriterFormat *format, GError **
                    {"jsonl", WRITER_JSONL},
                    {"ndjson", WRITER_JSONL},
                    {"json", WRITER_JSONL}};
-    g_autofree char *file = g_path_get_basename(prediction.output ?: "");
-    const char *name = prediction.format ?: strchr(file, '.') ? strrchr(file, '.') + 1 : "csv";
+    const char *dot = prediction.output ? strrchr(prediction.output, '.') : NULL;
+    const char *name = prediction.format ?: dot && !strchr(dot, '/') ? dot + 1 : "csv";
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (g_ascii_strcasecmp(name, formats[i].name) == 0) {
             *format =

@@ -23,6 +23,10 @@ static void announce(const Run *run)
     if (*skipped)
         g_string_append_printf(note, "; skipped %s", skipped);
     workbench_note(run->link->workbench, "%s", note->str);
+    size_t i;
+    json_t *warning;
+    json_array_foreach (json_object_get(run->summary, "warnings"), i, warning)
+        workbench_note(run->link->workbench, "%s: %s", run->name, json_string_value(warning));
 }
 
 static void report_arrived(void *data)

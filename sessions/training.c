@@ -30,7 +30,7 @@ typedef struct {
     Report report;
 
     Predictor *best;
-    double best_f1;
+    double best_f1, best_loss;
     int best_epoch;
     GArray *epoch_seconds; /* of double, sorted */
 
@@ -200,13 +200,16 @@ static bool judge_epoch(Training *training, int epoch, GError **error)
         return false;
     plot(training, CURVE_DEV_LOSS, scores_mean_loss(scores));
     plot(training, CURVE_DEV_F1, scores_f1(scores));
-    if (training->best_epoch == 0 || scores_f1(scores) > training->best_f1) {
+    double gain = scores_f1(scores) - training->best_f1; /* a small dev set often ties */
+    if (training->best_epoch == 0 || gain > 0 ||
+        (gain == 0 && scores->loss < training->best_loss)) {
         Predictor *snapshot = trainer_snapshot(training->trainer, error);
         if (!snapshot)
             return false;
         g_clear_pointer(&training->best, predictor_unref);
         training->best = snapshot;
         training->best_f1 = scores_f1(scores);
+        training->best_loss = scores->loss;
         training->best_epoch = epoch;
         json_object_update_new(training->summary, json_pack("{si so}", "best_epoch", epoch, "dev",
                                                             scores_to_json(scores)));

@@ -48,6 +48,8 @@ static int run(char *const *arguments)
     Desk *desk = desk_open(invocation.workspace, &error);
     if (!desk)
         return shell_fail(error);
+    if (request)
+        invocation.request->stream = STDOUT_FILENO;
     return request ? shell_run(desk, request) : screen_run(desk);
 }
 

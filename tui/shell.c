@@ -139,6 +139,8 @@ int shell_run(Desk *desk, const Request *request)
     Shell shell = {desk, look_of_stream(STDERR_FILENO),
                    .draws_bar = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb"),
                    .next_bar = g_get_monotonic_time() + BAR_PERIOD_MS * 1000};
+    if (command->streams && !json_object_get(request->options, "output") && isatty(STDOUT_FILENO))
+        shell.draws_bar = false; /* it would cut into the rows */
     Look look = look_of_stream(STDOUT_FILENO);
     desk->terminal = look_facts(&look, STDOUT_FILENO);
     desk->watcher = watch_job;

@@ -8,6 +8,9 @@ void report_runs(json_t *summaries, Figures *figures);
 void report_scores(json_t *scores, Figures *figures);
 void report_explanation(json_t *explained, Figures *figures);
 
+void report_predictions(json_t *value, Figures *figures);
+void report_fetch(json_t *value, Figures *figures);
+
 /* Any object, as names and values. */
 void report_facts(json_t *facts, Figures *figures);
 
