@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { BRAILLE = 0x2800 };
+enum { BRAILLE = 0x2800, NAMED_AXIS = 24 };
 
 typedef struct {
     Canvas canvas;
@@ -102,7 +102,9 @@ static void draw_x_axis(Canvas canvas, const Plot *plot)
 {
     canvas_put(canvas, 0, 0, INK_FAINT, U'╰');
     canvas_fill(canvas, 1, 0, plot->canvas.width, INK_FAINT, U'─');
-    int room = canvas_right(canvas, canvas.width, 1, INK_MUTED, " epoch");
+    int room = canvas.width;
+    if (room >= NAMED_AXIS) /* on a shorter one, the numbers matter more */
+        room = canvas_right(canvas, room, 1, INK_MUTED, " epoch");
     for (int i = 0; i * plot->x.step <= plot->x.most; i++) {
         char label[LABEL_BYTES];
         int length = axis_label(&plot->x, i * plot->x.step, label);

@@ -52,7 +52,7 @@ static void a_spike_reaches_the_top_of_the_chart(G_GNUC_UNUSED void **state)
     chart_add(chart, (Series){"", INK_DEV, points, 0});
     g_autoptr(Grid) grid = grid_new(11, 5, false);
     draw_chart(canvas_of(grid), chart);
-    assert_shows(grid, "2┤    ⢰|1┤    ⢸|0┤⠒⠒⠒⠒⠚⠒⠒⠒⠒| ╰┬────────|  0   epoch|");
+    assert_shows(grid, "2┤    ⢰|1┤    ⢸|0┤⠒⠒⠒⠒⠚⠒⠒⠒⠒| ╰┬───────┬|  0       1|");
 }
 
 static void assert_log(Log *log, int width, int pages, const char *expected)
