@@ -5,6 +5,7 @@
  *
  * The texts went through JSON, CSV and HTML in turn, and each release undid a different part of
  * that. All of it is undone here, so that training and test files spell alike. */
+#include "datasets/entity.h"
 #include "datasets/formats/table.h"
 
 /* The value of `count` hexadecimal digits, or 0. */
@@ -45,27 +46,6 @@ static gunichar decode_quote(const char *at, const char *end, size_t *length)
     return after > first ? '"' : 0;
 }
 
-static gunichar decode_html(const char *at, const char *end, size_t *length)
-{
-    static const struct {
-        const char *name;
-        gunichar character;
-    } named[] = {{"&amp;", '&'},  {"&lt;", '<'},    {"&gt;", '>'},
-                 {"&quot;", '"'}, {"&apos;", '\''}, {"&nbsp;", 0xa0}};
-    const char *semicolon = memchr(at, ';', MIN(end - at, (int)strlen("&#1114111;")));
-    if (!semicolon)
-        return 0;
-    *length = semicolon + 1 - at;
-    for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
-        if (!strncmp(at, named[i].name, *length))
-            return named[i].character;
-    if (at[1] != '#' || !g_ascii_isalnum(at[2]))
-        return 0;
-    char *stop;
-    gunichar number = at[2] == 'x' ? strtoul(at + 3, &stop, 16) : strtoul(at + 2, &stop, 10);
-    return stop == semicolon ? number : 0;
-}
-
 /* Without the quotes that CSV put around it; that also doubled every quote inside. */
 static Span unwrap(Span text)
 {
@@ -88,7 +68,7 @@ static void add_tweet(Table *table, Span text)
         if (*at == '\\' || *at == '"')
             character = decode_quote(at, text.end, &length) ?: decode_json(at, text.end, &length);
         else if (*at == '&')
-            character = decode_html(at, text.end, &length);
+            character = entity_decode(at, text.end, &length);
         if (character && g_unichar_validate(character)) {
             g_string_append_unichar(table->bytes, character);
             at += length;

@@ -17,7 +17,8 @@ static int polarities_in(const char *text)
 static bool looks_like_comment(Span line)
 {
     const char *at = line.begin;
-    return (*at == ';' || *at == '#') && (at + 1 == line.end || at[1] == ' ' || at[1] == *at);
+    return (*at == ';' || *at == '#') &&
+           (at + 1 == line.end || unicode_is_blank(at + 1) || at[1] == *at);
 }
 
 /* The next line that holds more than spaces, or than the separators of an empty row. */
@@ -27,7 +28,7 @@ static bool next_line(Entries *entries, Span *line, GError **error)
         input_mark(entries->input);
         if (!input_raw_line(entries->input, line, error))
             return false;
-    } while (line->begin && line->begin + strspn(line->begin, " \t,") >= line->end);
+    } while (line->begin && line->begin + strspn(line->begin, " \t,;") >= line->end);
     if (!line->begin || g_utf8_validate_len(line->begin, span_length(*line), NULL))
         return true;
     return FAIL_AT(entries->input, input_line_number(entries->input), error,
@@ -50,23 +51,49 @@ static bool skip_comments(Entries *entries, Span *line, int *named, GError **err
     return false;
 }
 
-/* A first line without a score is a row of column names if it is divided as the second, which has
- * one. It is left unread in any other case. */
-static bool find_layout(Entries *entries, Span first, GError **error)
+/* Takes the layout of the first line near the top that has a score or a label, and gives how many
+ * lines come before it. A space is too weak a sign for more than the first: "top 10" is a term. */
+static int find_layout(Entries *entries, Span line)
 {
-    g_autofree char *names = g_strndup(first.begin, span_length(first));
-    Span second = {0};
-    entries->layout = entry_recognise(&entries->entry, first);
-    if (entries->layout.form == FORM_WORDS && !input_raw_line(entries->input, &second, error))
-        return false;
+    enum { MOST_HEADINGS = 3 };
+    for (int before = 0; line.begin && before <= MOST_HEADINGS; before++) {
+        if (!g_utf8_validate_len(line.begin, span_length(line), NULL))
+            break;
+        Layout layout = entry_recognise(&entries->entry, line);
+        if (!before || (layout.form != FORM_WORDS && layout.separator != ' '))
+            entries->layout = layout;
+        if (entries->layout.form != FORM_WORDS)
+            return before;
+        if (!input_raw_line(entries->input, &line, NULL)) /* the fault is met again later */
+            break;
+    }
+    return 0;
+}
+
+/* A title or the columns' names, rather than an entry that has lost its score. */
+static bool is_heading(Span line, char separator, bool last)
+{
+    g_autofree char *text = g_strndup(line.begin, span_length(line));
+    const char *rest = strchr(text, separator);
+    bool alone = !rest || (!last && !rest[strspn(rest, "\t,; ")]);
+    return alone || g_regex_match_simple("(?i)score|valence|sentiment|polarity|value|pmi|"
+                                         "weight|rating|label|mean",
+                                         rest, 0, 0);
+}
+
+static bool skip_headings(Entries *entries, int count, GError **error)
+{
     input_rewind(entries->input);
-    if (!second.begin || !g_utf8_validate_len(second.begin, span_length(second), NULL))
-        return true;
-    Layout layout = entry_recognise(&entries->entry, second);
-    if (layout.form == FORM_WORDS || (layout.separator == ' ' && !strchr(names, ' ')))
-        return true;
-    entries->layout = layout;
-    return !strchr(names, layout.separator) || next_line(entries, &first, error);
+    for (Span line; count > 0; count--) {
+        if (!input_line(entries->input, &line, error))
+            return false;
+        if (!is_heading(line, entries->layout.separator, count == 1)) {
+            input_rewind(entries->input);
+            break;
+        }
+        input_mark(entries->input);
+    }
+    return true;
 }
 
 static bool read_header(Entries *entries, GError **error)
@@ -79,7 +106,7 @@ static bool read_header(Entries *entries, GError **error)
     named |= polarities_in(name);
     entries->polarity =
         entries->file.polarity ?: (named == NAMES_POSITIVE) - (named == NAMES_NEGATIVE);
-    return find_layout(entries, first, error);
+    return skip_headings(entries, find_layout(entries, first), error);
 }
 
 Entries *entries_open(const char *path, const char *encoding, Progress *progress, GError **error)
@@ -101,19 +128,18 @@ Entries *entries_open(const char *path, const char *encoding, Progress *progress
 
 static bool read_entry(Entries *entries, const Entry **entry, GError **error)
 {
-    enum { LINES_PER_REPORT = 4096 };
+    enum { ENTRIES_PER_REPORT = 4096 };
     for (Span line; next_line(entries, &line, error);) {
-        int64_t number = input_line_number(entries->input);
         if (!line.begin)
             return true;
         bool fits = entry_parse(&entries->entry, line, entries->layout);
         if (looks_like_comment(line) && (!fits || entries->layout.form == FORM_WORDS))
             continue;
         if (!fits)
-            return FAIL_AT(entries->input, number, error, "expected %s",
+            return FAIL_AT(entries->input, input_line_number(entries->input), error, "expected %s",
                            entry_expected(entries->layout.form));
         *entry = &entries->entry;
-        return number % LINES_PER_REPORT != 1 ||
+        return entries->count++ % ENTRIES_PER_REPORT ||
                progress_report(entries->progress, "reading a lexicon",
                                source_fraction(entries->source), error);
     }

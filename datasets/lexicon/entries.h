@@ -13,6 +13,7 @@ typedef struct {
     Layout layout;
     int polarity; /* of the whole file, by its tag, or else its header and name; 0 if unclear */
     Entry entry;
+    int64_t count; /* of the entries given so far */
 } Entries;
 
 /* Reads as far as the first entry. `path` may have tags. */

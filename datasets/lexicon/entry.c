@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_FIELDS = 5 }; /* one more than any form reads */
+enum { MOST_FIELDS = 4 }; /* that any form reads */
 
 static bool spells(Span span, const char *word)
 {
@@ -25,13 +25,16 @@ static bool parse_polarity(Span field, double *score)
     return false;
 }
 
-/* A spreadsheet may have written a decimal comma. */
+/* A spreadsheet may have written a decimal comma, or a word processor a minus sign. */
 static bool parse_score(Span field, double *score)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE] = "", *end;
-    if (span_length(field) >= sizeof digits)
+    bool minus = span_length(field) > strlen("−") && !memcmp(field.begin, "−", strlen("−"));
+    field.begin += minus ? strlen("−") : 0;
+    if (span_length(field) + minus >= sizeof digits)
         return false;
-    memcpy(digits, field.begin, span_length(field));
+    digits[0] = minus ? '-' : '\0';
+    memcpy(digits + minus, field.begin, span_length(field));
     char *comma = strchr(digits, ',');
     if (comma)
         *comma = '.';
@@ -39,14 +42,17 @@ static bool parse_score(Span field, double *score)
     return end > digits && !*end && isfinite(*score);
 }
 
+/* A count is whole, so 1,200 and 1.200 are thousands, and 12.0 is twelve. */
 static bool add_count(Span field, double *total)
 {
     double count = 0;
-    for (const char *at = field.begin; at < field.end; at++) {
-        if (!g_ascii_isdigit(*at))
+    if (span_length(field) > 2 && spells((Span){field.end - 2, field.end}, ".0"))
+        field.end -= 2;
+    for (const char *at = field.begin; at < field.end; at++)
+        if (g_ascii_isdigit(*at))
+            count = count * 10 + (*at - '0');
+        else if (!count || !strchr(",. ", *at) || (field.end - at) % 4)
             return false;
-        count = count * 10 + (*at - '0');
-    }
     *total += count;
     return span_length(field);
 }
@@ -131,11 +137,11 @@ bool entry_parse(Entry *entry, Span line, Layout layout)
 
 Layout entry_recognise(Entry *entry, Span line)
 {
-    /* Between tabs a quote is an ordinary character, as in NRC's files. */
     bool tabs = memchr(line.begin, '\t', span_length(line));
+    /* In NRC's files a quote is a token like any other, and so a space follows it. */
+    bool quoted = !tabs || (closing_quote(line) && line.begin[1] != ' ');
     for (const char *separator = tabs ? "\t" : ";, "; *separator; separator++)
         for (Form form = FORM_MPQA; form < FORM_WORDS; form++) {
-            bool quoted = !tabs || (form != FORM_COUNTED && closing_quote(line));
             Layout layout = {form, *separator, quoted};
             if (entry_parse(entry, line, layout))
                 return layout;

@@ -1,5 +1,6 @@
 #include "datasets/lexicon/learn.h"
 
+#include "datasets/entity.h"
 #include "datasets/labels.h"
 #include "datasets/lexicon/entries.h"
 #include "datasets/lexicon/pmi.h"
@@ -15,6 +16,7 @@ static const char *const side_names[] = {
 typedef struct {
     const Lesson *lesson;
     Pmi *pmi;
+    GString *text;
     Tokens *tokens;
     GHashTable *seeds, *labels; /* a folded hashtag, or a label, to its Side */
     GHashTable *unmet;          /* the labels that were asked for, until a text has them */
@@ -25,6 +27,7 @@ typedef struct {
 static void learner_clear(Learner *learner)
 {
     pmi_free(learner->pmi);
+    g_string_free(learner->text, true);
     tokens_free(learner->tokens);
     g_hash_table_unref(learner->seeds);
     g_hash_table_unref(learner->labels);
@@ -43,12 +46,11 @@ static Side side_of_sign(double sign)
     return sign > 0 ? SIDE_POSITIVE : sign < 0 ? SIDE_NEGATIVE : SIDE_NONE;
 }
 
-static bool take_side(GHashTable *sides, const char *name, Side side, GError **error)
+static Side add_side(GHashTable *sides, const char *name, Side side)
 {
-    if ((side_in(sides, name) | side) == SIDE_BOTH)
-        return FAIL_USAGE(error, "\"%s\" is given as both positive and negative", name);
+    side |= side_in(sides, name);
     g_hash_table_insert(sides, g_strdup(name), GINT_TO_POINTER(side));
-    return true;
+    return side;
 }
 
 static bool add_seed(Learner *learner, const char *seed, Side side, GError **error)
@@ -61,7 +63,8 @@ static bool add_seed(Learner *learner, const char *seed, Side side, GError **err
         return FAIL(error, "the seed \"%s\" is not a hashtag", shown);
     }
     pmi_exclude(learner->pmi, word);
-    return take_side(learner->seeds, word, side, error);
+    add_side(learner->seeds, word, side);
+    return true;
 }
 
 static bool read_seeds(Learner *learner, const char *path, GError **error)
@@ -93,11 +96,16 @@ static bool name_side(Learner *learner, Side side, const char *given, const char
     g_auto(GStrv) names = tagged_split(given ?: usual);
     g_autoptr(GString) label = g_string_new(NULL);
     for (char **name = names; *name; name++) {
+        if (**name == '#') {
+            if (!add_seed(learner, *name, side, error))
+                return false;
+            continue;
+        }
         label_normalise(label, *name);
-        if (!(**name == '#' ? add_seed(learner, *name, side, error)
-                            : take_side(learner->labels, label->str, side, error)))
-            return false;
-        if (given && **name != '#')
+        if (add_side(learner->labels, label->str, side) == SIDE_BOTH)
+            return FAIL_USAGE(error, "the label \"%s\" is given as both positive and negative",
+                              label->str);
+        if (given)
             g_hash_table_add(learner->unmet, g_strdup(label->str));
     }
     return true;
@@ -112,12 +120,15 @@ static void skip(Learner *learner, const char *reason)
         json_object_set_new(learner->skipped, reason, json_integer(1));
 }
 
+/* A seed that is listed on both sides, as one of NRC's is, decides nothing. */
 static Side side_by_seeds(Learner *learner)
 {
     Side side = SIDE_NONE;
-    for (guint i = 0; i < learner->tokens->list->len; i++)
-        if (*tokens_word(learner->tokens, i) == '#')
-            side |= side_in(learner->seeds, tokens_word(learner->tokens, i));
+    for (guint i = 0; i < learner->tokens->list->len; i++) {
+        const char *word = tokens_word(learner->tokens, i);
+        Side own = *word == '#' ? side_in(learner->seeds, word) : SIDE_NONE;
+        side |= own == SIDE_BOTH ? SIDE_NONE : own;
+    }
     if (side == SIDE_NEGATIVE || side == SIDE_POSITIVE)
         return side;
     skip(learner, side ? "seeds of both polarities" : "no seed");
@@ -144,7 +155,9 @@ static Side side_of(Learner *learner, const Record *record, Side tagged)
         skip(learner, record->problem);
         return SIDE_NONE;
     }
-    tokens_split(learner->tokens, &(Example){.text = record->example.text});
+    /* Tweets are collected with their entities still in, and "&lt;3" should count as "<3". */
+    entity_decode_all(g_string_truncate(learner->text, 0), record->example.text);
+    tokens_split(learner->tokens, &(Example){.text = learner->text->str});
     if (tagged)
         return tagged;
     return g_hash_table_size(learner->seeds) ? side_by_seeds(learner)
@@ -227,6 +240,7 @@ json_t *learn_lexicon(const Lesson *lesson, GString *out, GError **error)
     g_auto(Learner) learner = {
         .lesson = lesson,
         .pmi = pmi_new(),
+        .text = g_string_new(NULL),
         .tokens = tokens_new(),
         .seeds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),

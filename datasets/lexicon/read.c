@@ -72,8 +72,8 @@ static bool read_file(Poll *poll, Entries *entries, GError **error)
     for (const Entry *entry; entries_next(entries, &entry, error);) {
         if (!entry && poll->votes->len == first)
             return FAIL(error,
-                        "%s: no entry is of use: each is longer than %d tokens, or was seen "
-                        "%d times or fewer",
+                        "%s: no entry is of use: each is empty, has more than %d tokens, or was "
+                        "seen %d times or fewer",
                         source_name(entries->source), LONGEST_NGRAM, TOO_RARE);
         if (!entry)
             return automatic || rescale(poll->votes, first, entries, error);
