@@ -3,7 +3,8 @@
 
 usage: bench.py BINARY [SECTION...]
 
-$DYMEM_DATA names a folder with SemEval-2014's restaurant files and GloVe's 300-number vectors.
+$DYMEM_DATA names a folder with SemEval-2014's restaurant files and GloVe's 300-number vectors,
+and for the lexicon section what `dymem fetch` gets of sentiment140 and nrc-hashtag.
 """
 
 import csv
@@ -168,9 +169,35 @@ class Bench:
         row = [f"{size:.0f}", f"{size / first:.0f}", f"{1000 * again:.0f}"]
         table("Text vectors, as a whole `data` command", ["MB", "Import, MB/s", "Reopen, ms"], [row])
 
+    def tweets(self, count: int) -> Path:
+        """Repeats would hold few distinct n-grams. So a tweet is two real ones spliced, with a tenth of
+        its words drawn from the whole corpus, mentions that are mostly new, and a seed hashtag."""
+        draw = random.Random(1)
+        seeds = [line.split() for line in find("sentimenthashtags.txt").read_text().splitlines()]
+        path = self.scratch / "tweets.txt"
+        with path.open("w", encoding="utf-8") as file:
+            for side in ("positive", "negative"):
+                real = [line.split() for line in find(f"{side}.txt").read_text(encoding="utf-8").split("\n")]
+                words = list(itertools.chain.from_iterable(real))
+                hashtags = [seed for seed, polarity in seeds if polarity == side]
+                for _ in range(count // 2):
+                    head, tail = draw.choices(real, k=2)
+                    spliced = head[: draw.randint(0, len(head))] + tail[draw.randint(0, len(tail)) :]
+                    mixed = (draw.choice(words) if draw.random() < 0.1 else word for word in spliced)
+                    named = (f"{word}{draw.randrange(100)}" if word[0] == "@" else word for word in mixed)
+                    file.write(f"{' '.join(named)} #{draw.choice(hashtags)}\n")
+        return path
+
+    def lexicon(self) -> None:
+        count, seeds = 775_000, find("sentimenthashtags.txt")
+        run = self.dymem("lexicon", self.tweets(count), f"seeds={seeds}", f"output={self.scratch}/pmi.txt", "--json")
+        kept = sum(run.json[length] for length in ("unigrams", "bigrams", "trigrams"))
+        row = [f"{count:,}", f"{kept:,}", f"{run.seconds:.1f}", f"{run.megabytes:.0f}"]
+        table("Learning a lexicon from seed hashtags", ["Tweets", "N-grams kept", "Seconds", "Peak MB"], [row])
+
 
 def main() -> None:
-    sections = ("epochs", "accuracy", "screen", "predict", "scaling", "vectors")
+    sections = ("epochs", "accuracy", "screen", "predict", "scaling", "vectors", "lexicon")
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(sections) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(sections)}")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
