@@ -15,7 +15,7 @@ typedef void Kernel(const Launch *launch, const Site *site);
 typedef struct {
     Kernel *forward;
     Kernel *backward; /* sends the output's gradient to the inputs that are not parameters */
-    Kernel *update;   /* sums one parameter's gradient over all its uses, and takes Adam's step */
+    Kernel *update;   /* sums one parameter's gradient over all its uses, and steps it */
 } OpKernels;
 
 typedef struct {

@@ -7,7 +7,9 @@ int capacity_rows(Capacity capacity, Extent extent)
     /* A term is no longer than its text, but even an empty text may have a category. */
     switch (extent) {
     case EXTENT_EXAMPLES: return capacity.examples;
-    case EXTENT_TOKENS: return capacity.tokens;
+    case EXTENT_TOKENS:
+    case EXTENT_WORDS: return capacity.tokens;
+    case EXTENT_NODES: return capacity.tokens * NODES_PER_TOKEN;
     default: return capacity.tokens + capacity.examples;
     }
 }
@@ -38,12 +40,31 @@ static Ragged ragged_lay_out(Arena *arena, int examples, int rows, int ids)
     return ragged;
 }
 
-Batch *batch_lay_out(Arena *arena, Capacity capacity, int ids)
+static void words_lay_out(Arena *arena, Batch *batch, int tokens, int chained, int merged)
+{
+    Ragged *words = &batch->extent[EXTENT_WORDS];
+    *words = ragged_lay_out(arena, tokens, tokens, chained);
+    for (int word = 0; words->first && word <= tokens; word++)
+        words->first[word] = word;
+    batch->repeats.word = arena_take(arena, tokens, sizeof(int32_t));
+    batch->repeats.token = arena_take(arena, tokens, sizeof(int32_t));
+    batch->repeats.next = arena_take(arena, tokens, sizeof(int32_t));
+    batch->repeats.seen = merged ? arena_take(arena, merged, sizeof(int32_t)) : NULL;
+}
+
+Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chained, int merged)
 {
     Batch *placed = arena_take(arena, 1, sizeof(Batch));
     Batch batch = {.target = arena_take(arena, capacity.examples, sizeof(Target))};
-    for (Extent e = 0; e < EXTENT_RAGGED; e++)
-        batch.extent[e] = ragged_lay_out(arena, capacity.examples, capacity_rows(capacity, e), ids);
+    for (Extent e = 0; e <= EXTENT_ASPECT; e++)
+        batch.extent[e] =
+            ragged_lay_out(arena, capacity.examples, capacity_rows(capacity, e), chained);
+    if (tape_has_extent(tape, EXTENT_NODES)) {
+        batch.extent[EXTENT_NODES] = ragged_lay_out(arena, capacity.examples, 0, 0);
+        batch.node = arena_take(arena, capacity_rows(capacity, EXTENT_NODES), sizeof(Node));
+    }
+    if (tape_has_extent(tape, EXTENT_WORDS))
+        words_lay_out(arena, &batch, capacity.tokens, chained, merged);
     if (placed)
         *placed = batch;
     return placed;
@@ -52,7 +73,39 @@ Batch *batch_lay_out(Arena *arena, Capacity capacity, int ids)
 static void append(Ragged *ragged, int example, const int32_t *ids, int count)
 {
     memcpy(ragged->id + ragged->first[example], ids, count * sizeof *ids);
-    ragged->first[example + 1] = ragged->first[example] + count;
+    ragged->rows = ragged->first[example + 1] = ragged->first[example] + count;
+}
+
+static void append_lattice(Batch *batch, int example, const Corpus *corpus, const Sample *sample)
+{
+    Ragged *nodes = &batch->extent[EXTENT_NODES];
+    nodes->rows = nodes->first[example + 1] =
+        lattice_build(batch->node, nodes->first[example],
+                      batch->extent[EXTENT_TOKENS].first[example], corpus, sample);
+}
+
+static void merge_words(Batch *batch)
+{
+    const Ragged *tokens = &batch->extent[EXTENT_TOKENS];
+    Ragged *words = &batch->extent[EXTENT_WORDS];
+    const Repeats *repeats = &batch->repeats;
+    words->rows = 0;
+    for (int token = 0; token < tokens->rows; token++) {
+        int32_t id = tokens->id[token];
+        int word = repeats->seen ? repeats->seen[id] - 1 : NO_ROW;
+        if (word == NO_ROW) {
+            word = words->rows++;
+            words->id[word] = id;
+            repeats->token[word] = NO_ROW;
+        }
+        if (repeats->seen)
+            repeats->seen[id] = word + 1;
+        repeats->word[token] = word;
+        repeats->next[token] = repeats->token[word];
+        repeats->token[word] = token;
+    }
+    for (int word = 0; repeats->seen && word < words->rows; word++)
+        repeats->seen[words->id[word]] = 0;
 }
 
 static void chain_by_id(Ragged *ragged, int examples)
@@ -84,9 +137,13 @@ void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int co
             append(&batch->extent[EXTENT_ASPECT], e, words + sample->term, sample->term_length);
         else
             append(&batch->extent[EXTENT_ASPECT], e, &sample->category, 1);
-        batch->target[e] = (Target){sample->term, sample->term_length, sample->label, 0};
+        if (batch->node)
+            append_lattice(batch, e, corpus, sample);
+        batch->target[e] = (Target){sample->term, sample->term_length, sample->label, 1};
     }
+    if (batch->repeats.word)
+        merge_words(batch);
     for (Extent e = 0; e < EXTENT_RAGGED; e++)
         if (batch->extent[e].head)
-            chain_by_id(&batch->extent[e], count);
+            chain_by_id(&batch->extent[e], e == EXTENT_WORDS ? batch->extent[e].rows : count);
 }

@@ -4,19 +4,18 @@
 #pragma once
 
 #include "engine/arena.h"
-#include "engine/corpus.h"
-#include "engine/tape.h"
+#include "engine/lattice.h"
+#include "engine/settings.h"
 
 /* The most that a batch may hold. */
 typedef struct {
     int examples, tokens, longest;
 } Capacity;
 
-enum { NO_ROW = -1 };
-
 /* One extent of a batch, with no padding. */
 typedef struct {
-    int32_t *first; /* by example, and one more: where its rows start */
+    int32_t rows;
+    int32_t *first; /* by example, and one more: where its rows start. For words, 0, 1, 2... */
     int32_t *id;    /* by row */
 
     /* While training, the rows are also chained by id, so that an update finds all that used one
@@ -34,12 +33,24 @@ typedef struct {
     float weight;  /* of its loss in the objective */
 } Target;
 
+/* Which tokens are the same word. */
+typedef struct {
+    int32_t *word;  /* by token */
+    int32_t *token; /* by word: one of its tokens */
+    int32_t *next;  /* by token: another of the same word, or NO_ROW */
+    int32_t *seen;  /* by id: its word plus one, or 0. NULL makes every token a word of its own */
+} Repeats;
+
 typedef struct {
     int32_t examples;
     Ragged extent[EXTENT_RAGGED];
+    Repeats repeats; /* if the tape has EXTENT_WORDS */
+    Node *node;      /* if it has EXTENT_NODES */
     Target *target;  /* by example */
     uint32_t random; /* this step's key */
+    Optimizer optimizer;
     float rate, l2;
+    float clip; /* the most that the whole gradient's norm may be; 0 for no limit */
     bool dense; /* update every row of the tables, not only those in the batch */
 } Batch;
 
@@ -49,8 +60,9 @@ int capacity_rows(Capacity capacity, Extent extent);
 /* Room for any `examples` samples of the corpus. */
 Capacity capacity_for(const Corpus *corpus, int examples);
 
-/* Takes a batch from the arena. `ids` bounds the ids that are chained; 0 chains none. */
-Batch *batch_lay_out(Arena *arena, Capacity capacity, int ids);
+/* Takes a batch for a tape from the arena. Ids below `chained` can be chained, and those below
+ * `merged` merged into words; 0 does neither. */
+Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chained, int merged);
 
-/* Describes the samples that `order` picks. Their weights are left to the caller. */
+/* Describes the samples that `order` picks. Each has a weight of 1. */
 void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int count);

@@ -4,6 +4,7 @@ Corpus *corpus_new(void)
 {
     Corpus *corpus = g_new(Corpus, 1);
     corpus->words = g_array_sized_new(FALSE, FALSE, sizeof(int32_t), 256);
+    corpus->priors = g_array_new(FALSE, FALSE, sizeof(Prior[LONGEST_NGRAM]));
     corpus->samples = g_array_new(FALSE, FALSE, sizeof(Sample));
     return corpus;
 }
@@ -11,6 +12,7 @@ Corpus *corpus_new(void)
 void corpus_free(Corpus *corpus)
 {
     g_array_unref(corpus->words);
+    g_array_unref(corpus->priors);
     g_array_unref(corpus->samples);
     g_free(corpus);
 }
@@ -18,6 +20,7 @@ void corpus_free(Corpus *corpus)
 void corpus_clear(Corpus *corpus)
 {
     g_array_set_size(corpus->words, 0);
+    g_array_set_size(corpus->priors, 0);
     g_array_set_size(corpus->samples, 0);
 }
 

@@ -1,8 +1,7 @@
 /* Examples as ids, packed for batching. */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "datasets/lexicon.h"
 
 enum { NO_LABEL = -1, CATEGORY_UNKNOWN = 0 };
 
@@ -16,7 +15,9 @@ typedef struct {
 } Sample;
 
 typedef struct {
-    GArray *words;   /* of int32_t */
+    GArray *words; /* of int32_t */
+    GArray
+        *priors; /* beside the words, a Prior for each length of n-gram that ends there; or empty */
     GArray *samples; /* of Sample */
 } Corpus;
 

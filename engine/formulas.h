@@ -46,7 +46,12 @@ FORMULA float formula_sigmoid(float x)
     return 1 / (1 + formula_exp(-x));
 }
 
-/* The derivative of tanh, from its value. */
+/* Derivatives, from the functions' values. */
+FORMULA float formula_sigmoid_slope(float y)
+{
+    return y * (1 - y);
+}
+
 FORMULA float formula_tanh_slope(float y)
 {
     return 1 - y * y;
@@ -61,6 +66,15 @@ FORMULA int formula_distance(int at, int term, int term_length)
     return away > 0 ? away : 0;
 }
 
+/* The likeliest label; the first of equals. */
+FORMULA int likeliest(const float *probabilities, int labels)
+{
+    int best = 0;
+    for (int k = 1; k < labels; k++)
+        best = probabilities[k] > probabilities[best] ? k : best;
+    return best;
+}
+
 #define ADAM_BETA1 0.9F
 #define ADAM_BETA2 0.999F
 
@@ -70,6 +84,19 @@ FORMULA float formula_adam(float weight, float gradient, float *mean, float *squ
     *mean = ADAM_BETA1 * *mean + (1 - ADAM_BETA1) * gradient;
     *square = ADAM_BETA2 * *square + (1 - ADAM_BETA2) * gradient * gradient;
     return weight - rate * *mean / (sqrtf(*square) + 1e-8F);
+}
+
+/* One AdaGrad step (Duchi, Hazan and Singer, 2011). */
+FORMULA float formula_adagrad(float weight, float gradient, float *square, float rate)
+{
+    *square += gradient * gradient;
+    return weight - rate * gradient / (sqrtf(*square) + 1e-8F);
+}
+
+/* What clipping multiplies every gradient by, given the sum of their squares. */
+FORMULA float formula_clip(float squares, float most)
+{
+    return squares > most * most ? most / sqrtf(squares) : 1;
 }
 
 /* Randomness is a hash, so it depends on no order of evaluation. The mixer is Chris Wellons's

@@ -6,13 +6,15 @@ enum { MOST_EXAMPLES = 64, USUAL_TOKENS = 4096, USUAL_LONGEST = 512 };
 struct Inference {
     const Model *model;
     const Weights *weights;
+    Purpose purpose;
     Program *usual; /* each is made when first needed */
     Program *large; /* for one text that is too long for the other */
 };
 
-Inference *inference_new(const Model *model, const Weights *weights)
+Inference *inference_new(const Model *model, const Weights *weights, Purpose purpose)
 {
-    return g_memdup2(&(Inference){.model = model, .weights = weights}, sizeof(Inference));
+    return g_memdup2(&(Inference){.model = model, .weights = weights, .purpose = purpose},
+                     sizeof(Inference));
 }
 
 void inference_free(Inference *inference)
@@ -34,7 +36,7 @@ static Program *program_for(Inference *inference, int length, GError **error)
         g_clear_pointer(program, program_free);
     if (!*program)
         *program = program_new(inference->weights, vocabulary_vectors(inference->model->vocabulary),
-                               capacity, false, error);
+                               capacity, inference->purpose, error);
     return *program;
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct Inference Inference;
 
-Inference *inference_new(const Model *model, const Weights *weights);
+Inference *inference_new(const Model *model, const Weights *weights, Purpose purpose);
 void inference_free(Inference *inference);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inference, inference_free)
 

@@ -1,5 +1,6 @@
 #include "engine/model.h"
 
+#include "engine/lattice.h"
 #include "engine/models/models.h"
 
 /* ---- Names in any letter case ---- */
@@ -36,12 +37,13 @@ int model_category(const Model *model, const char *name)
 
 /* ---- Making one ---- */
 
-Model *model_new(Settings *settings, Vocabulary *vocabulary, GStrv labels, GStrv categories,
-                 int length_cap)
+Model *model_new(Settings *settings, Vocabulary *vocabulary, Lexicon *lexicon, GStrv labels,
+                 GStrv categories, int length_cap)
 {
     Model *model = g_new(Model, 1);
     *model = (Model){.settings = settings,
                      .vocabulary = vocabulary,
+                     .lexicon = lexicon,
                      .labels = labels,
                      .categories = categories,
                      .label_count = (int)g_strv_length(labels),
@@ -71,8 +73,10 @@ static bool settle_settings(Settings *settings, const Dataset *dataset, const Ve
         settings->model = architecture_for(dataset->task);
     const Architecture *architecture = architecture_at(settings->model);
     if (!(architecture->tasks & 1 << dataset->task))
-        return FAIL_USAGE(error, "%s cannot do the %s task; try model=%s", architecture->name,
-                          task_names[dataset->task],
+        return FAIL_USAGE(error, "%s cannot do the %s task, as it needs %s; try model=%s",
+                          architecture->name, task_names[dataset->task],
+                          architecture->tasks & 1 << TASK_CATEGORY ? "an aspect"
+                                                                   : "a term in the text",
                           architecture_at(architecture_for(dataset->task))->name);
     if (vectors && settings->dim && settings->dim != vectors_dim(vectors))
         return FAIL_USAGE(error, "dim is %d, but the vectors have %d numbers; leave dim out",
@@ -137,16 +141,19 @@ static void study(Model *model, const GArray *examples)
 }
 
 Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray *examples,
-                 Vectors *vectors, GError **error)
+                 Vectors *vectors, Lexicon *lexicon, GError **error)
 {
     g_autoptr(Settings) settled = settings_copy(settings);
     if (!settle_settings(settled, dataset, vectors, error)) {
         g_clear_pointer(&vectors, vectors_free);
+        g_clear_pointer(&lexicon, lexicon_free);
         return NULL;
     }
+    if (!lexicon && architecture_at(settled->model)->uses_lexicon)
+        settled->paths = PATHS_NONE;
     Model *model = model_new(
         g_steal_pointer(&settled), vocabulary_build(examples, vectors, settings->vector_words),
-        g_strdupv(dataset->labels), categories_of(examples, dataset->task), G_MAXINT32);
+        lexicon, g_strdupv(dataset->labels), categories_of(examples, dataset->task), G_MAXINT32);
     study(model, examples);
     return model;
 }
@@ -163,6 +170,7 @@ void model_unref(Model *model)
         return;
     settings_free(model->settings);
     vocabulary_unref(model->vocabulary);
+    g_clear_pointer(&model->lexicon, lexicon_free);
     g_strfreev(model->labels);
     g_strfreev(model->categories);
     g_hash_table_unref(model->label_ids);
@@ -187,6 +195,8 @@ static Sample encode_text(const Model *model, const Example *example, Tokens *to
     int32_t *ids = corpus_words(corpus, &sample);
     for (int i = 0; i < sample.length; i++)
         ids[i] = vocabulary_find(model->vocabulary, tokens_word(tokens, i));
+    if (model->lexicon)
+        lattice_add_priors(corpus, model->lexicon, tokens, model->settings);
     return sample;
 }
 

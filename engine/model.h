@@ -11,6 +11,7 @@
 typedef struct {
     Settings *settings; /* with nothing left to work out */
     Vocabulary *vocabulary;
+    Lexicon *lexicon; /* or NULL */
     GStrv labels, categories;
     int label_count;
     int length_cap; /* in words */
@@ -23,13 +24,13 @@ typedef struct {
 } Model;
 
 /* The model that the settings ask for, shaped by the examples (an array of Example) that it will
- * learn from, which are part of `dataset`. It takes `vectors`, which may be NULL. */
+ * learn from, which are part of `dataset`. It takes `vectors` and `lexicon`, which may be NULL. */
 Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray *examples,
-                 Vectors *vectors, GError **error);
+                 Vectors *vectors, Lexicon *lexicon, GError **error);
 
 /* From its parts, all of which it takes. Its terms or detector are still empty. */
-Model *model_new(Settings *settings, Vocabulary *vocabulary, GStrv labels, GStrv categories,
-                 int length_cap);
+Model *model_new(Settings *settings, Vocabulary *vocabulary, Lexicon *lexicon, GStrv labels,
+                 GStrv categories, int length_cap);
 
 Model *model_ref(Model *model);
 void model_unref(Model *model);

@@ -20,6 +20,8 @@ static GArray *tensors_of(const Model *model, const Weights *weights)
         if (parameter->groups > 1)
             tensor.shape[tensor.rank++] = parameter->groups;
         tensor.shape[tensor.rank++] = parameter->rows;
+        if (parameter->runs > 1)
+            tensor.shape[tensor.rank++] = parameter->runs;
         tensor.shape[tensor.rank++] = parameter->columns;
         g_array_append_val(tensors, tensor);
     }
@@ -36,10 +38,15 @@ static GArray *tensors_of(const Model *model, const Weights *weights)
     return tensors;
 }
 
+static void add_bytes(GArray *tensors, const char *name, const void *bytes, size_t size)
+{
+    Tensor tensor = {name, true, 1, {(int64_t)size}, 0, (void *)bytes};
+    g_array_append_val(tensors, tensor);
+}
+
 static void add_text(GArray *tensors, const char *name, const char *text)
 {
-    Tensor tensor = {name, true, 1, {(int64_t)strlen(text)}, 0, (char *)text};
-    g_array_append_val(tensors, tensor);
+    add_bytes(tensors, name, text, strlen(text));
 }
 
 static json_t *names_to_json(GStrv names)
@@ -85,6 +92,10 @@ GBytes *model_file_write(const Predictor *predictor)
     add_text(tensors, "vocabulary", vocabulary_words(model->vocabulary));
     if (model->terms)
         add_text(tensors, "terms", terms_text(model->terms));
+    if (model->lexicon) {
+        GBytes *lexicon = lexicon_bytes(model->lexicon);
+        add_bytes(tensors, "lexicon", g_bytes_get_data(lexicon, NULL), g_bytes_get_size(lexicon));
+    }
     return safetensors_write(metadata, (Tensor *)tensors->data, (int)tensors->len);
 }
 
@@ -114,12 +125,16 @@ static Model *read_model(const Safetensors *file, const char *stores, GError **e
         (void)FAIL(error, "it does not describe a model");
         return NULL;
     }
+    g_autoptr(GBytes) bytes = safetensors_bytes(file, "lexicon");
+    g_autoptr(Lexicon) lexicon = bytes ? lexicon_restore(bytes, error) : NULL;
+    if (bytes && !lexicon)
+        return NULL;
     Vectors *vectors = NULL;
     if (json_is_string(store) && !(vectors = vectors_open(json_string_value(store), stores, error)))
         return NULL;
     Vocabulary *vocabulary = vocabulary_restore(words, vectors, settings->vector_words);
-    return model_new(g_steal_pointer(&settings), vocabulary, names_from_json(labels),
-                     names_from_json(categories), length_cap);
+    return model_new(g_steal_pointer(&settings), vocabulary, g_steal_pointer(&lexicon),
+                     names_from_json(labels), names_from_json(categories), length_cap);
 }
 
 static bool read_weights(const Safetensors *file, Model *model, Weights *weights, GError **error)

@@ -70,6 +70,53 @@ static json_t *describe(const Model *model, const Example *example, const Tokens
                      "label", "probabilities", "words", words, "term", term, "unknown", unknown);
 }
 
+/* A weight for each of a text's words; those beyond the length cap get none. */
+static json_t *by_word(const float *weights, const Sample *sample, int words)
+{
+    json_t *list = json_array();
+    for (int i = -sample->cut; i < words - sample->cut; i++)
+        json_array_append_new(
+            list, json_real(i >= 0 && i < sample->length && isfinite(weights[i]) ? weights[i] : 0));
+    return list;
+}
+
+static float *saliency(const Program *program, int example, int length)
+{
+    const Buffer *input = program_tapped(program, TAP_INPUT, 0);
+    int first = program->batch->extent[EXTENT_TOKENS].first[example];
+    float *share = g_new0(float, length);
+    double total = 0;
+    for (int i = 0; i < length; i++) {
+        double effect = 0;
+        for (int k = 0; k < input->shape->columns; k++)
+            effect += (double)input->row[first + i][k] * input->gradient[first + i][k];
+        total += share[i] = (float)fabs(effect);
+    }
+    for (int i = 0; i < length && total > 0; i++)
+        share[i] = (float)(share[i] / total);
+    return share;
+}
+
+static json_t *paths_of(const Program *program, int example, const Sample *sample)
+{
+    const Batch *batch = program->batch;
+    const int32_t *first = batch->extent[EXTENT_NODES].first;
+    json_t *paths = json_array();
+    for (int row = first[example]; row < first[example + 1]; row++) {
+        const Node *node = &batch->node[row];
+        if (node->kind != NODE_MERGE)
+            continue;
+        int end = sample->cut + node->token - batch->extent[EXTENT_TOKENS].first[example] + 1;
+        json_array_append_new(
+            paths,
+            json_pack("{s[ii] so? so? so?}", "words", end - node->length, node->length, "pmi",
+                      node->prior.bin ? json_integer(node->prior.bin - 3) : NULL, "manual",
+                      node->prior.manual ? json_real(prior_manual(node->prior)) : NULL, "trust",
+                      json_real(*program_tap(program, TAP_TRUST, 0, row))));
+    }
+    return paths;
+}
+
 static void answer_explain(const Program *program, int example, int index, void *data)
 {
     const Explaining *explaining = data;
@@ -82,15 +129,19 @@ static void answer_explain(const Program *program, int example, int index, void 
 
     int words = (int)json_array_size(json_object_get(row, "words"));
     json_t *hops = json_array();
-    for (guint hop = 0; hop < model->tape->taps[TAP_ATTENTION]->len; hop++) {
-        const float *attention = program_tap(program, TAP_ATTENTION, (int)hop, example);
-        json_t *weights = json_array();
-        for (int i = -sample->cut; i < words - sample->cut; i++) /* words beyond the cap get none */
-            json_array_append_new(weights,
-                                  json_real(i >= 0 && i < sample->length ? attention[i] : 0));
-        json_array_append_new(hops, weights);
+    for (guint hop = 0; hop < model->tape->taps[TAP_ATTENTION]->len; hop++)
+        json_array_append_new(
+            hops, by_word(program_tap(program, TAP_ATTENTION, (int)hop, example), sample, words));
+    if (program->purpose == PURPOSE_SALIENCY) {
+        g_autofree float *shares = saliency(program, example, sample->length);
+        json_array_append_new(hops, by_word(shares, sample, words));
     }
+    json_object_set_new(
+        row, "method",
+        json_string(program->purpose == PURPOSE_SALIENCY ? "saliency" : "attention"));
     json_object_set_new(row, "attention", hops);
+    if (model->lexicon)
+        json_object_set_new(row, "paths", paths_of(program, example, sample));
 }
 
 json_t *predictor_explain(const Predictor *predictor, const GArray *examples, GError **error)
@@ -105,10 +156,12 @@ json_t *predictor_explain(const Predictor *predictor, const GArray *examples, GE
             (void)FAIL(error, "%s", objection);
             return NULL;
         }
-        model_encode(predictor->model, example, tokens, corpus);
+        model_encode(predictor->model, example, tokens, corpus)->label = NO_LABEL;
         json_array_append_new(rows, describe(predictor->model, example, tokens));
     }
-    g_autoptr(Inference) inference = inference_new(predictor->model, predictor->weights);
+    bool attends = predictor->model->tape->taps[TAP_ATTENTION]->len > 0;
+    g_autoptr(Inference) inference = inference_new(predictor->model, predictor->weights,
+                                                   attends ? PURPOSE_ANSWER : PURPOSE_SALIENCY);
     Explaining explaining = {predictor, corpus, rows};
     return inference_run(inference, corpus, 1, answer_explain, &explaining, error)
                ? json_incref(rows)

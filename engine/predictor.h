@@ -24,6 +24,8 @@ char *predictor_objection(const Predictor *predictor, const Example *example);
 json_t *predictor_probabilities(const Predictor *predictor, const float *probabilities);
 
 /* For each Example of the array, an object with "text", "aspect", "label", "probabilities",
- * "words", "attention" (by hop, then word), "term" ([first word, count] or null) and "unknown"
- * (words). */
+ * "words", "term" ([first word, count] or null), "unknown" (words), "attention" (by hop, then word)
+ * and its "method". That is "attention", or for a model with none, "saliency": each word's share of
+ * |gradient . input| for the label. A model with a lexicon adds its "paths": [{"words": [first,
+ * count], "pmi" (the bin, -2 to 2, or null), "manual" (-1 to 1, or null), "trust" (0 to 1)}]. */
 json_t *predictor_explain(const Predictor *predictor, const GArray *examples, GError **error);

@@ -7,17 +7,38 @@ static const Op *op_at(const Program *program, guint index)
 
 /* ---- Buffers ---- */
 
+/* Marks the values that lie between what the program differentiates by and the loss. */
+static void mark_learners(Program *program)
+{
+    Buffer *buffers = program->buffers;
+    const GArray *inputs = program->tape->taps[TAP_INPUT];
+    for (guint i = 0; program->purpose == PURPOSE_SALIENCY && i < inputs->len; i++)
+        buffers[g_array_index(inputs, Value, i)].learns = true;
+    for (guint value = 0; program->purpose == PURPOSE_TRAIN && value < program->tape->shapes->len;
+         value++) {
+        const Parameter *parameter = &tape_shape(program->tape, value)->parameter;
+        buffers[value].learns = parameter->name && !parameter->frozen;
+    }
+    for (guint i = 0; i < program->tape->ops->len; i++) {
+        const Op *op = op_at(program, i);
+        for (int slot = 0;
+             slot < OP_INPUTS && tape_shape(program->tape, op->out)->extent != EXTENT_FIXED; slot++)
+            buffers[op->out].learns |= buffers[op->in[slot]].learns;
+    }
+}
+
 /* Whether a value's gradient is stored. It is not when a table's update can read it straight from
  * the outer products. */
 static bool stores_gradient(const Program *program, Value value)
 {
     const Shape *shape = tape_shape(program->tape, value);
-    if (!program->trains || !shape->learns || shape->extent == EXTENT_FIXED)
+    if (!program->buffers[value].learns || shape->extent == EXTENT_FIXED)
         return false;
+    bool direct = shape->looked_up && program->purpose == PURPOSE_TRAIN;
     for (guint i = 0; i < program->tape->ops->len; i++)
         for (int slot = 0; slot < OP_INPUTS; slot++)
             if (op_at(program, i)->in[slot] == value &&
-                !(shape->view && op_outer(op_at(program, i), slot, &(Outer){0})))
+                !(direct && op_outer(op_at(program, i), slot, &(Outer){0})))
                 return true;
     return false;
 }
@@ -28,8 +49,9 @@ static void lay_out_buffer(Program *program, const Weights *weights, Value value
     Buffer *buffer = &program->buffers[value];
     Arena *arena = &program->arena;
     int columns = shape->columns == PER_TOKEN ? program->capacity.longest : shape->columns;
-    *buffer = (Buffer){.shape = shape, .stride = row_padded(columns)};
-    size_t width = (size_t)shape->groups * buffer->stride;
+    buffer->shape = shape;
+    buffer->stride = row_padded(columns);
+    size_t width = buffer->width = shape->groups * buffer->stride;
     size_t rows = shape->extent == EXTENT_FIXED ? shape->rows
                                                 : capacity_rows(program->capacity, shape->extent);
     if (shape->parameter.name)
@@ -38,7 +60,7 @@ static void lay_out_buffer(Program *program, const Weights *weights, Value value
         buffer->row = arena_take(arena, rows, sizeof(float *));
     else
         buffer->row = arena_take_rows(arena, rows, width);
-    if (shape->parameter.name && shape->learns && program->trains)
+    if (shape->parameter.name && buffer->learns)
         buffer->moments = arena_take_rows(arena, rows, 2 * width);
     if (stores_gradient(program, value))
         buffer->gradient = arena_take_rows(arena, rows, width);
@@ -69,15 +91,21 @@ static void lay_out_outers(Program *program, Value value)
 static void lay_out(Program *program, const Weights *weights)
 {
     int values = (int)program->tape->shapes->len;
-    int ids = 0;
+    int rows = 0;
     for (Value value = 1; value < values; value++) {
         lay_out_buffer(program, weights, value);
-        ids = MAX(ids, tape_shape(program->tape, value)->rows);
+        rows = MAX(rows, tape_shape(program->tape, value)->rows);
     }
-    for (Value value = 1; value < values && program->trains; value++)
-        if (tape_shape(program->tape, value)->learns)
+    for (Value value = 1; value < values; value++)
+        if (program->buffers[value].learns)
             lay_out_outers(program, value);
-    program->batch = batch_lay_out(&program->arena, program->capacity, program->trains ? ids : 0);
+    /* Saliency tells one use of a word from another. */
+    int merged[] = {[PURPOSE_ANSWER] = rows + program->pretrained_count,
+                    [PURPOSE_SALIENCY] = 0,
+                    [PURPOSE_TRAIN] = rows};
+    program->batch =
+        batch_lay_out(&program->arena, program->tape, program->capacity,
+                      program->purpose == PURPOSE_TRAIN ? rows : 0, merged[program->purpose]);
 }
 
 /* ---- Launches ---- */
@@ -91,7 +119,7 @@ static void schedule_forward(Program *program, guint index)
 {
     const Op *op = op_at(program, index);
     Buffer *buffers = program->buffers;
-    if (op->kind == OP_DROPOUT && !program->trains) {
+    if (op->kind == OP_DROPOUT && program->purpose == PURPOSE_ANSWER) {
         buffers[op->out] = buffers[op->in[0]];
         return;
     }
@@ -104,8 +132,11 @@ static void schedule_forward(Program *program, guint index)
     for (int k = 0; k < OP_KEPT; k++)
         launch.kept[k] = &buffers[op->kept[k]];
     program->forward[index] = launch;
-    bool fixed = launch.out->shape->extent == EXTENT_FIXED;
-    g_array_append_val(program->stages[fixed ? STAGE_PREPARE : STAGE_EXAMPLES], launch);
+    Extent extent = launch.out->shape->extent;
+    Stage stage = extent == EXTENT_FIXED   ? STAGE_PREPARE
+                  : extent == EXTENT_WORDS ? STAGE_WORDS
+                                           : STAGE_EXAMPLES;
+    g_array_append_val(program->stages[stage], launch);
 }
 
 /* `begun` says, by value, whether an earlier launch has written to its gradient. */
@@ -113,20 +144,23 @@ static void schedule_backward(Program *program, guint index, bool *begun)
 {
     Launch launch = program->forward[index];
     const Op *op = launch.op;
-    if (!launch.out->shape->learns || !kernels_of(program, op)->backward)
+    launch.kernel = kernels_of(program, op)->backward;
+    if (!launch.out->learns)
         return;
-    if (launch.out->outer_count > 0) {
+    if (launch.out->outer_count > 0 && (launch.kernel || program->purpose == PURPOSE_SALIENCY)) {
         Launch settle = launch;
         settle.kernel = program->backend->kernels->settle;
         settle.add[0] = begun[op->out];
         g_array_append_val(program->stages[STAGE_EXAMPLES], settle);
     }
-    launch.kernel = kernels_of(program, op)->backward;
+    if (!launch.kernel)
+        return;
     for (int slot = 0; slot < OP_INPUTS; slot++) {
         launch.add[slot] = begun[op->in[slot]];
         begun[op->in[slot]] |= !op_outer(op, slot, &(Outer){0});
     }
-    g_array_append_val(program->stages[STAGE_EXAMPLES], launch);
+    bool by_word = launch.in[0]->shape->extent == EXTENT_WORDS;
+    g_array_append_val(program->stages[by_word ? STAGE_WORDS_BACK : STAGE_EXAMPLES], launch);
 }
 
 static void schedule_update(Program *program, Value parameter)
@@ -154,7 +188,7 @@ static void schedule(Program *program)
     guint ops = program->tape->ops->len;
     for (guint i = 0; i < ops; i++)
         schedule_forward(program, i);
-    if (!program->trains)
+    if (program->purpose == PURPOSE_ANSWER)
         return;
     g_autofree bool *begun = g_new0(bool, program->tape->shapes->len);
     for (guint i = ops; i-- > 0;)
@@ -164,21 +198,23 @@ static void schedule(Program *program)
             schedule_update(program, (Value)value);
 }
 
-Program *program_new(const Weights *weights, const Vectors *vectors, Capacity capacity, bool trains,
-                     GError **error)
+Program *program_new(const Weights *weights, const Vectors *vectors, Capacity capacity,
+                     Purpose purpose, GError **error)
 {
     const Tape *tape = weights->tape;
     g_autoptr(Program) program = g_new(Program, 1);
     *program = (Program){.tape = tape,
                          .backend = weights->backend,
                          .pretrained = vectors ? vectors_rows(vectors) : NULL,
+                         .pretrained_count = vectors ? vectors_count(vectors) : 0,
                          .capacity = capacity,
-                         .trains = trains,
+                         .purpose = purpose,
                          .buffers = g_new0(Buffer, tape->shapes->len),
                          .forward = g_new0(Launch, tape->ops->len)};
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         program->stages[stage] = g_array_new(false, false, sizeof(Launch));
 
+    mark_learners(program);
     lay_out(program, weights);
     program->arena =
         (Arena){.block = backend_allocate(program->backend, program->arena.size, error)};
@@ -215,7 +251,12 @@ int program_useful_cores(const Program *program)
     return program->backend->useful_cores(program->plan);
 }
 
-const float *program_tap(const Program *program, Tap tap, int index, int example)
+const Buffer *program_tapped(const Program *program, Tap tap, int index)
 {
-    return program->buffers[g_array_index(program->tape->taps[tap], Value, index)].row[example];
+    return &program->buffers[g_array_index(program->tape->taps[tap], Value, index)];
+}
+
+const float *program_tap(const Program *program, Tap tap, int index, int row)
+{
+    return program_tapped(program, tap, index)->row[row];
 }

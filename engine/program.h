@@ -14,20 +14,31 @@ typedef struct {
 
 typedef struct {
     const Shape *shape;
+    bool learns;      /* the program wants its gradient */
     int stride;       /* floats from one group of a row to the next; the padding stays zero */
+    int width;        /* of a whole row */
     float **row;      /* NULL for NO_VALUE */
     float **gradient; /* NULL when nothing is stored there */
-    float **moments;  /* a trained parameter's: for each row, Adam's mean and then its square */
+    float **
+        moments; /* a trained parameter's: for each row, the optimiser's mean and then its square */
     OuterRows *outers;
     int outer_count;
 } Buffer;
 
 typedef enum {
     STAGE_PREPARE,  /* what depends on parameters alone */
+    STAGE_WORDS,    /* forward, on the different words; no word needs another */
     STAGE_EXAMPLES, /* forward and backward; no example needs another */
-    STAGE_UPDATE,   /* one launch a parameter; no parameter needs another */
+    STAGE_WORDS_BACK,
+    STAGE_UPDATE, /* one launch a parameter; no parameter needs another */
     STAGE_COUNT,
 } Stage;
+
+typedef enum {
+    PURPOSE_ANSWER,   /* forward only */
+    PURPOSE_SALIENCY, /* and backward from the likeliest label, as far as TAP_INPUT */
+    PURPOSE_TRAIN,    /* the only one that writes to the weights */
+} Purpose;
 
 struct Launch {
     Kernel *kernel;
@@ -45,8 +56,10 @@ struct Program {
     const Tape *tape;
     const Backend *backend;
     const float *pretrained; /* the rows that follow a word table's own */
+    int pretrained_count;
     Capacity capacity;
-    bool trains;
+    Purpose purpose;
+
     Batch *batch;
     Buffer *buffers; /* by Value */
     Launch *forward; /* by op */
@@ -55,10 +68,9 @@ struct Program {
     void *plan;
 };
 
-/* `weights` and `vectors` (which may be NULL) must outlive it. Only a program that trains writes to
- * the weights. */
-Program *program_new(const Weights *weights, const Vectors *vectors, Capacity capacity, bool trains,
-                     GError **error);
+/* `weights` and `vectors` (which may be NULL) must outlive it.  */
+Program *program_new(const Weights *weights, const Vectors *vectors, Capacity capacity,
+                     Purpose purpose, GError **error);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
@@ -67,5 +79,6 @@ void program_run(Program *program, int cores);
 
 int program_useful_cores(const Program *program);
 
-/* An example's row of the `index`th value that the model gave that tap. */
-const float *program_tap(const Program *program, Tap tap, int index, int example);
+/* The `index`th value that the model gave that tap, and one of its rows. */
+const Buffer *program_tapped(const Program *program, Tap tap, int index);
+const float *program_tap(const Program *program, Tap tap, int index, int row);

@@ -129,6 +129,13 @@ static bool locate(const Safetensors *file, const char *name, json_int_t *begin,
            *begin >= 0 && *begin <= *end && (size_t)*end <= file->data_size;
 }
 
+GBytes *safetensors_bytes(const Safetensors *file, const char *name)
+{
+    json_int_t begin;
+    json_int_t end;
+    return locate(file, name, &begin, &end) ? g_bytes_new(file->data + begin, end - begin) : NULL;
+}
+
 char *safetensors_text(const Safetensors *file, const char *name)
 {
     json_int_t begin;

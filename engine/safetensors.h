@@ -12,7 +12,7 @@ typedef struct {
     const char *name;
     bool bytes; /* U8; otherwise F32 */
     int rank;
-    int64_t shape[3];
+    int64_t shape[4];
     size_t stride; /* bytes from one row to the next in memory; a file's rows have no padding */
     void *data;
 } Tensor;
@@ -30,7 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Safetensors, safetensors_close)
 /* A value of the metadata, or NULL. */
 const char *safetensors_metadata(const Safetensors *file, const char *key);
 
-/* A copy of a tensor's bytes with a NUL after them, or NULL if there is no such tensor. */
+/* A copy of a tensor's bytes, or NULL if there is no such tensor. */
+GBytes *safetensors_bytes(const Safetensors *file, const char *name);
+
+/* The same with a NUL after them. */
 char *safetensors_text(const Safetensors *file, const char *name);
 
 /* Fills tensor->data. False if the file lacks a tensor of that name, type and shape. */

@@ -14,15 +14,6 @@ Scores *scores_new(const Model *model, GStrv scored)
     return scores;
 }
 
-int likeliest(const float *probabilities, int labels)
-{
-    int best = 0;
-    for (int k = 1; k < labels; k++)
-        if (probabilities[k] > probabilities[best])
-            best = k;
-    return best;
-}
-
 void scores_add(Scores *scores, int gold, const float *probabilities, float loss)
 {
     int labels = scores->model->label_count;

@@ -1,6 +1,7 @@
 /* A confusion matrix, and the scores that follow from it, in percent. */
 #pragma once
 
+#include "engine/formulas.h"
 #include "engine/model.h"
 
 typedef struct {
@@ -27,6 +28,3 @@ const char *scores_measure(GStrv scored);
  * "per_label", "majority"}; the last is what always answering the commonest scored label would
  * score. */
 json_t *scores_to_json(const Scores *scores);
-
-/* The likeliest label; the first of equals. */
-int likeliest(const float *probabilities, int labels);

@@ -13,6 +13,10 @@ CHOICES(holo_terms, "both", "convolution", "correlation")
 CHOICES(queries, "sum", "mean")
 CHOICES(updates, "rows", "dense")
 CHOICES(splits, "texts", "random")
+CHOICES(optimizers, "adam", "adagrad", "sgd")
+CHOICES(at_forms, "added", "joined")
+CHOICES(path_kinds, "all", "automatic", "manual", "none")
+CHOICES(merges, "tied", "free")
 CHOICES(devices, "auto", "cpu")
 
 static const char *tasks(int index)
@@ -89,7 +93,21 @@ const Setting setting_table[] = {
          "Weights, and words with no vector, start within this of zero"),
     REAL(tau, 0, 10, "0.1", NULL, "The same for the tensor module's weights"),
 
-    REAL(lr, 0, 1e9, "0.001", NULL, "Adam's learning rate"),
+    INT(hidden, 1, 4096, "300", NULL, "The size of an LSTM's state"),
+    PICK(
+        at_scores, at_forms, "added", "joined",
+        "How at-lstm and atae-lstm score a word with the aspect; joined, as published, ignores it"),
+    PATH(lexicons, "The lexicons of dag-lstm: files or fetched names, with commas between"),
+    PICK(paths, path_kinds, "all", NULL,
+         "Which lexicons make dag-lstm's prior paths: PMI ones, people's, both or neither"),
+    INT(ngrams, 1, 3, "3", NULL, "The most words in a prior path"),
+    FLAG(longest, "false", NULL, "Drop a prior path that lies within a longer one"),
+    PICK(merge, merges, "tied", NULL, "Whether a merge's two forget gates sum to 1, or are free"),
+
+    PICK(optimizer, optimizers, "adam", NULL, "How a gradient becomes a step"),
+    REAL(clip, 0, 1e9, "0", NULL,
+         "Scale the whole gradient down to at most this norm; 0 does not clip"),
+    REAL(lr, 0, 1e9, "0.001", NULL, "The learning rate"),
     REAL(dyadic_lr, 1e-6, 1e3, "0.1", "1",
          "The share of lr for holo's filters and the tensor, whose every number moves every score"),
     REAL(l2, 0, 1e3, "1e-5", NULL, "The L2 penalty"),

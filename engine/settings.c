@@ -1,5 +1,7 @@
 #include "engine/settings.h"
 
+#include "engine/models/models.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -143,7 +145,8 @@ static bool resolve(Settings *settings, const Setting *setting, json_t *given, G
         return parse(settings, setting, text, error);
     }
     bool paper = settings->preset == PRESET_PAPER && setting->paper;
-    const char *text = paper ? setting->paper : setting->initial;
+    const char *own = architecture_default(settings, setting->name);
+    const char *text = own ? own : paper ? setting->paper : setting->initial;
     return !text || parse(settings, setting, text, error);
 }
 
@@ -155,7 +158,7 @@ Settings *settings_new(json_t *given, GError **error)
         if (!setting_find(name, error))
             return NULL;
 
-    /* The table lists `preset` before every setting that it changes. */
+    /* The table lists `model` and `preset` before the settings that they change. */
     g_autoptr(Settings) settings = g_new0(Settings, 1);
     for (const Setting *setting = setting_table; setting->name; setting++)
         if (!resolve(settings, setting, given, error))

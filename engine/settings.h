@@ -9,6 +9,10 @@ typedef enum { UPDATE_ROWS, UPDATE_DENSE } Update;
 typedef enum { HOLO_BOTH, HOLO_CONVOLUTION, HOLO_CORRELATION } HoloTerms;
 typedef enum { QUERY_SUM, QUERY_MEAN } Query;
 typedef enum { SPLIT_TEXTS, SPLIT_RANDOM } Split;
+typedef enum { OPTIMIZER_ADAM, OPTIMIZER_ADAGRAD, OPTIMIZER_SGD } Optimizer;
+typedef enum { AT_ADDED, AT_JOINED } AtScores;
+typedef enum { PATHS_ALL, PATHS_AUTOMATIC, PATHS_MANUAL, PATHS_NONE } Paths;
+typedef enum { MERGE_TIED, MERGE_FREE } Merge;
 enum { MODEL_AUTO };
 
 /* A choice is the index of its name; a text is owned, and NULL when unset. */
@@ -16,14 +20,16 @@ typedef struct {
     int preset, model, task;
     char *name, *data, *train, *dev, *test, *labels, *encoding;
     char *text_column, *aspect_column, *label_column;
-    char *vectors;
+    char *vectors, *lexicons;
     int vector_words, dim;
     bool freeze;
     int hops, slices, holo, query;
     bool hop_transform, class_weights;
     double scale, tau, distance, dropout;
-    int update, batch, epochs, patience, split, seed;
-    double lr, dyadic_lr, l2, length_cap;
+    int hidden, at_scores, paths, ngrams, merge;
+    bool longest;
+    int optimizer, update, batch, epochs, patience, split, seed;
+    double lr, dyadic_lr, l2, clip, length_cap;
     int threads, device;
     double speed;
 } Settings;
@@ -57,8 +63,9 @@ const Setting *setting_find(const char *name, GError **error);
 /* The candidate that `typed` is most likely a slip for, or NULL if none is close. */
 const char *nearest_name(const char *typed, const char *const *candidates);
 
-/* Defaults, then the preset, then `given`: an object whose values are typed (from Lua or a saved
- * run) or strings (from a command line). Anything wrong in it is a usage error. */
+/* Defaults, then the preset, then the model's own defaults, then `given`: an object whose values
+ * are typed (from Lua or a saved run) or strings (from a command line). Anything wrong in it is a
+ * usage error. */
 Settings *settings_new(json_t *given, GError **error);
 Settings *settings_copy(const Settings *settings);
 void settings_free(Settings *settings);

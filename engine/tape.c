@@ -1,5 +1,7 @@
 #include "engine/tape.h"
 
+#include <string.h>
+
 Tape *tape_new(void)
 {
     Tape *tape = g_new0(Tape, 1);
@@ -33,8 +35,7 @@ static Shape shape_of(Extent extent, int groups, int columns)
 
 static Value record(Tape *tape, Op op, Shape out)
 {
-    for (int slot = 0; slot < OP_INPUTS; slot++)
-        out.learns |= out.extent != EXTENT_FIXED && tape_shape(tape, op.in[slot])->learns;
+
     op.out = add_value(tape, out);
     g_array_append_val(tape->ops, op);
     return op.out;
@@ -45,9 +46,10 @@ Value tape_parameter(Tape *tape, Parameter parameter)
     parameter.groups = MAX(parameter.groups, 1);
     parameter.rows = MAX(parameter.rows, 1);
     parameter.pace = parameter.pace > 0 ? parameter.pace : 1;
-    Shape shape = shape_of(EXTENT_FIXED, 1, parameter.columns);
+    parameter.runs = MAX(parameter.runs, 1);
+    Shape shape = shape_of(EXTENT_FIXED, parameter.runs, parameter.columns);
     shape.rows = parameter.groups * parameter.rows;
-    shape.learns = !parameter.frozen;
+
     shape.parameter = parameter;
     return add_value(tape, shape);
 }
@@ -61,14 +63,14 @@ Value tape_tap(Tape *tape, Tap tap, Value value)
 Value tape_lookup(Tape *tape, Value table, Extent extent)
 {
     Shape out = shape_of(extent, 1, tape_shape(tape, table)->columns);
-    /* A per-example row may be read for another parameter's gradient while its own is updated. */
-    out.view = extent != EXTENT_EXAMPLES;
+    /* The others are copies, because a matrix's update may read them while the table's writes. */
+    out.view = out.looked_up = extent == EXTENT_TOKENS || extent == EXTENT_ASPECT;
     return record(tape, (Op){.kind = OP_LOOKUP, .in = {table}}, out);
 }
 
 Value tape_pool(Tape *tape, Value x, bool mean)
 {
-    return record(tape, (Op){.kind = OP_POOL, .in = {x}, .number = mean},
+    return record(tape, (Op){.kind = OP_POOL, .in = {x}, .option = mean},
                   shape_of(EXTENT_EXAMPLES, 1, tape_shape(tape, x)->columns));
 }
 
@@ -85,7 +87,7 @@ Value tape_linear(Tape *tape, Value x, Value weights, Value bias)
 {
     const Shape *in = tape_shape(tape, x);
     const Parameter *w = &tape_shape(tape, weights)->parameter;
-    g_assert(in->groups == 1 && in->columns == w->columns);
+    g_assert(!in->looked_up && in->groups == 1 && in->columns == w->columns);
     return record(tape, (Op){.kind = OP_LINEAR, .in = {x, weights, bias}},
                   shape_of(in->extent, w->groups, w->rows));
 }
@@ -134,6 +136,63 @@ Value tape_read(Tape *tape, Read read)
         tape_tap(tape, TAP_SLICES, op.kept[1]);
     }
     return record(tape, op, shape_of(EXTENT_EXAMPLES, 1, tape_shape(tape, read.contents)->columns));
+}
+
+Value tape_spread(Tape *tape, Value by_word)
+{
+    const Shape *in = tape_shape(tape, by_word);
+    g_assert(in->extent == EXTENT_WORDS);
+    Shape out = shape_of(EXTENT_TOKENS, in->groups, in->columns);
+    out.view = true;
+    return record(tape, (Op){.kind = OP_SPREAD, .in = {by_word}}, out);
+}
+
+Value tape_add(Tape *tape, Value x, Value shift, bool squash)
+{
+    const Shape *in = tape_shape(tape, x);
+    return record(tape, (Op){.kind = OP_ADD, .in = {x, shift}, .option = squash},
+                  shape_of(in->extent, 1, in->columns));
+}
+
+Value tape_lstm(Tape *tape, Value gates, Value weights, Value shift, Reading reading)
+{
+    int n = tape_shape(tape, weights)->columns;
+    Shape state = shape_of(EXTENT_TOKENS, 1, n);
+    Op op = {.kind = OP_LSTM, .in = {gates, weights, shift}, .option = reading};
+    op.kept[0] = add_value(tape, shape_of(EXTENT_TOKENS, 4, n));                  /* the gates */
+    op.kept[1] = add_value(tape, state);                                          /* c */
+    op.kept[2] = add_value(tape, shape_of(EXTENT_EXAMPLES, 1, n));                /* c's gradient */
+    op.kept[3] = add_value(tape, (Shape){.extent = EXTENT_TOKENS, .view = true}); /* the h before */
+    return record(tape, op, state);
+}
+
+Value tape_lattice(Tape *tape, const Block blocks[NODE_KINDS])
+{
+    int n = tape_shape(tape, blocks[NODE_CHAIN].hidden)->columns;
+    int gates = MAX(4, tape_shape(tape, blocks[NODE_MERGE].hidden)->groups);
+    Shape state = shape_of(EXTENT_NODES, 1, n);
+    Op op = {.kind = OP_LATTICE};
+    memcpy(op.in, blocks, NODE_KINDS * sizeof(Block));
+    op.kept[0] = add_value(tape, shape_of(EXTENT_NODES, gates, n));
+    op.kept[1] = add_value(tape, state);                            /* c */
+    op.kept[2] = add_value(tape, state);                            /* its gradient */
+    op.kept[3] = add_value(tape, shape_of(EXTENT_NODES, gates, n)); /* the gates' */
+    op.kept[4] = tape_tap(tape, TAP_TRUST, add_value(tape, shape_of(EXTENT_NODES, 1, 1)));
+    return record(tape, op, state);
+}
+
+Value tape_last(Tape *tape, Value states, Reading reading)
+{
+    return record(tape, (Op){.kind = OP_LAST, .in = {states}, .option = reading},
+                  shape_of(EXTENT_EXAMPLES, 1, tape_shape(tape, states)->columns));
+}
+
+bool tape_has_extent(const Tape *tape, Extent extent)
+{
+    for (guint value = 1; value < tape->shapes->len; value++)
+        if (tape_shape(tape, value)->extent == extent)
+            return true;
+    return false;
 }
 
 void tape_loss(Tape *tape, Value logits)

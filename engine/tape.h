@@ -6,11 +6,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* What a value has one row for. The first three are ragged over the examples of a batch. */
+/* What a value has one row for. All but the last vary with the batch. */
 typedef enum {
     EXTENT_EXAMPLES,
     EXTENT_TOKENS,
     EXTENT_ASPECT, /* the words of the term, or the one category */
+    EXTENT_NODES,  /* of the lattice that a lexicon makes of a text */
+    EXTENT_WORDS,  /* the batch's different words, which belong to no one example */
     EXTENT_RAGGED,
     EXTENT_FIXED = EXTENT_RAGGED, /* a parameter, or something made from parameters alone */
 } Extent;
@@ -21,14 +23,17 @@ enum { NO_VALUE = 0 };
 
 enum { PER_TOKEN = -1 }; /* as a number of columns: one for each token of the row's example */
 
-/* A learned matrix of `groups` blocks, each `rows` by `columns`. Zero groups or rows mean one. */
+/* A learned matrix of `groups` blocks of `rows` rows. A row is `runs` runs of `columns` numbers.
+ * Zero groups, rows or runs mean one. */
 typedef struct {
     const char *name; /* a literal; saved models use it */
-    int groups, rows, columns;
-    float scale; /* it starts uniform in (-scale, scale) */
-    float pace;  /* its share of the learning rate; 0 means all of it */
-    bool words;  /* it has a row per training word, and starts from their pretrained vectors */
-    bool blank;  /* row 0 stands for the unknown, and starts at zero */
+    int groups, rows, columns, runs;
+    float scale;          /* it starts uniform in (-scale, scale) */
+    const float *offsets; /* NULL, or what to add at the start to row 0, by group and run */
+    bool orthogonal;      /* each block starts with orthonormal rows instead */
+    float pace;           /* its share of the learning rate; 0 means all of it */
+    bool words; /* it has a row per training word, and starts from their pretrained vectors */
+    bool blank; /* row 0 stands for the unknown, and starts at zero */
     bool frozen;
 } Parameter;
 
@@ -36,8 +41,8 @@ typedef struct {
     Extent extent;
     int rows;            /* only for EXTENT_FIXED */
     int groups, columns; /* a row is `groups` runs of `columns` floats, each padded */
-    bool view;           /* its rows point into a table */
-    bool learns;         /* some trainable parameter lies behind it, so it needs a gradient */
+    bool view;           /* its rows are pointers to others' */
+    bool looked_up;      /* a view of a table */
     Parameter parameter; /* when .name is set */
 } Shape;
 
@@ -50,11 +55,16 @@ typedef enum {
     OP_SPECTRAL,
     OP_SCORE,
     OP_READ,
+    OP_SPREAD,
+    OP_ADD,
+    OP_LSTM,
+    OP_LATTICE,
+    OP_LAST,
     OP_LOSS,
     OP_COUNT,
 } OpKind;
 
-enum { OP_INPUTS = 5, OP_KEPT = 2 };
+enum { OP_INPUTS = 16, OP_KEPT = 5 };
 
 /* Inputs are in the order of the recording function's arguments. */
 typedef struct {
@@ -62,12 +72,14 @@ typedef struct {
     Value in[OP_INPUTS], out;
     Value kept[OP_KEPT]; /* by-products, for the backward pass and for taps */
     float number;
+    int option;
 } Op;
 
 typedef enum {
     TAP_INPUT,         /* the vector at each position */
     TAP_ATTENTION,     /* one per hop */
     TAP_SLICES,        /* one per hop: what each slice says of each token */
+    TAP_TRUST,         /* by node: the share that a merge takes from its prior path */
     TAP_PROBABILITIES, /* of each label */
     TAP_LOSS,          /* of each example, unweighted */
     TAP_COUNT,
@@ -87,6 +99,8 @@ static inline const Shape *tape_shape(const Tape *tape, Value value)
 {
     return &g_array_index(tape->shapes, Shape, value);
 }
+
+bool tape_has_extent(const Tape *tape, Extent extent);
 
 /* Every use of a parameter must be the same input of the same kind of op. */
 Value tape_parameter(Tape *tape, Parameter parameter);
@@ -122,6 +136,41 @@ typedef struct {
     float distance;
 } Read;
 Value tape_read(Tape *tape, Read read);
+
+/* Hands each token the row of its word, from a value over EXTENT_WORDS. So what depends on the word
+ * alone is worked out once a batch. */
+Value tape_spread(Tape *tape, Value by_word);
+
+/* x + the example's row of `shift`, which may be NO_VALUE; or with `squash`, the tanh of that. */
+Value tape_add(Tape *tape, Value x, Value shift, bool squash);
+
+/* Which of a text's tokens a recurrence reads. */
+typedef enum { READING_ALL, READING_TO_TERM, READING_BACK_TO_TERM } Reading;
+
+/* The states h of an LSTM. `gates` is each token's own share of the four gates i, f, g and o, and
+ * feeds nothing else; `weights` has a group for each; `shift`, per example, may be NO_VALUE. */
+Value tape_lstm(Tape *tape, Value gates, Value weights, Value shift, Reading reading);
+
+typedef enum { NODE_CHAIN, NODE_FORK, NODE_PRIOR, NODE_MERGE, NODE_KINDS } NodeKind;
+
+/* A prior node's input: 1 for the bias, its PMI bin one-hot, and its manual score. */
+enum { PRIOR_FEATURES = 7 };
+
+/* One kind of LSTM block with peepholes. Its gates are i, its forget gates, g and o. Each matrix
+ * has a group per child, a row per input and a run per gate that sees that input. */
+typedef struct {
+    Value input;    /* a word's share of the gates, per token; or else a matrix over the features */
+    Value hidden;   /* from the children's h, to every gate */
+    Value peep;     /* from the children's c, to i and the forget gates */
+    Value peep_out; /* from the new c, to o */
+} Block;
+
+/* The states h of every node of the lattice. A merge with one forget gate f gives its right child
+ * 1 - f. Kinds that never occur may be all NO_VALUE. It taps the merges' trust. */
+Value tape_lattice(Tape *tape, const Block blocks[NODE_KINDS]);
+
+/* Each example's row at the end of a reading; zero if it has none. */
+Value tape_last(Tape *tape, Value states, Reading reading);
 
 /* Softmax and categorical cross-entropy, which end every tape. It taps both. */
 void tape_loss(Tape *tape, Value logits);

@@ -47,12 +47,13 @@ Trainer *trainer_new(Model *model, const Corpus *corpus, const Backend *backend,
                          .order = g_new(int32_t, corpus_size(corpus))};
     if (!trainer->weights)
         return NULL;
-    trainer->program = program_new(trainer->weights, vocabulary_vectors(model->vocabulary),
-                                   capacity_for(corpus, model->settings->batch), true, error);
+    trainer->program =
+        program_new(trainer->weights, vocabulary_vectors(model->vocabulary),
+                    capacity_for(corpus, model->settings->batch), PURPOSE_TRAIN, error);
     if (!trainer->program)
         return NULL;
     weights_initialise(trainer->weights, model->vocabulary, stream(trainer, STREAM_WEIGHTS));
-    trainer->inference = inference_new(model, trainer->weights);
+    trainer->inference = inference_new(model, trainer->weights, PURPOSE_ANSWER);
     return g_steal_pointer(&trainer);
 }
 
@@ -106,7 +107,10 @@ static void describe_step(Trainer *trainer, Batch *batch)
             trainer->label_weight[batch->target[e].label] / trainer->program->capacity.examples;
     double t = (double)++trainer->step;
     batch->random = random_key(stream(trainer, STREAM_STEPS), trainer->step);
-    batch->rate = settings->lr * sqrt(1 - pow(ADAM_BETA2, t)) / (1 - pow(ADAM_BETA1, t));
+    double correction = sqrt(1 - pow(ADAM_BETA2, t)) / (1 - pow(ADAM_BETA1, t));
+    batch->optimizer = settings->optimizer;
+    batch->rate = settings->lr * (settings->optimizer == OPTIMIZER_ADAM ? correction : 1);
+    batch->clip = settings->clip;
     batch->l2 = settings->l2;
     batch->dense = settings->update == UPDATE_DENSE;
 }

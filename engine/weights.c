@@ -2,13 +2,17 @@
 
 #include "engine/formulas.h"
 
+static size_t width_of(const Shape *shape)
+{
+    return (size_t)shape->groups * row_padded(shape->columns);
+}
+
 static void lay_out(Weights *weights)
 {
     for (guint value = 0; value < weights->tape->shapes->len; value++) {
         const Shape *shape = tape_shape(weights->tape, value);
         if (shape->parameter.name)
-            weights->rows[value] =
-                arena_take_rows(&weights->arena, shape->rows, row_padded(shape->columns));
+            weights->rows[value] = arena_take_rows(&weights->arena, shape->rows, width_of(shape));
     }
 }
 
@@ -31,7 +35,7 @@ Weights *weights_copy(const Weights *weights, GError **error)
         const Shape *shape = tape_shape(weights->tape, value);
         if (shape->parameter.name)
             memcpy(copy->rows[value][0], weights->rows[value][0],
-                   sizeof(float) * shape->rows * row_padded(shape->columns));
+                   sizeof(float) * shape->rows * width_of(shape));
     }
     return copy;
 }
@@ -44,20 +48,58 @@ void weights_free(Weights *weights)
     g_free(weights);
 }
 
+static float dot(const float *a, const float *b, int count)
+{
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* Gram and Schmidt, starting afresh whenever the rows so far span the whole space. */
+static void orthonormalise(float *const *rows, int count, int columns)
+{
+    for (int r = 0; r < count; r++) {
+        float *row = rows[r];
+        for (int earlier = r - r % columns; earlier < r; earlier++) {
+            const float *other = rows[earlier];
+            float along = dot(row, other, columns);
+#pragma omp simd
+            for (int c = 0; c < columns; c++)
+                row[c] -= along * other[c];
+        }
+        float norm = fmaxf(sqrtf(dot(row, row, columns)), 1e-20F);
+        for (int c = 0; c < columns; c++)
+            row[c] /= norm;
+    }
+}
+
+static void draw_row(float *row, const Parameter *parameter, int index, uint32_t key)
+{
+    float scale = parameter->orthogonal ? 1 : parameter->scale;
+    bool offset = parameter->offsets && index % parameter->rows == 0;
+    for (int run = 0; run < parameter->runs; run++, row += row_padded(parameter->columns)) {
+        float centre =
+            offset ? parameter->offsets[index / parameter->rows * parameter->runs + run] : 0;
+        for (int c = 0; c < parameter->columns; c++)
+            row[c] = centre + scale * (2 * random_unit(key, run * parameter->columns + c) - 1);
+    }
+}
+
 static void initialise(float **rows, const Shape *shape, const Vocabulary *vocabulary, uint32_t key)
 {
     const Parameter *parameter = &shape->parameter;
     for (int r = parameter->blank; r < shape->rows; r++) {
         const float *pretrained =
             parameter->words && vocabulary ? vocabulary_vector(vocabulary, r) : NULL;
-        if (pretrained) {
+        if (pretrained)
             memcpy(rows[r], pretrained, shape->columns * sizeof(float));
-            continue;
-        }
-        uint32_t row_key = random_key(key, r);
-        for (int c = 0; c < shape->columns; c++)
-            rows[r][c] = parameter->scale * (2 * random_unit(row_key, c) - 1);
+        else
+            draw_row(rows[r], parameter, r, random_key(key, r));
     }
+    for (int group = 0; parameter->orthogonal && group < parameter->groups; group++)
+        orthonormalise(rows + group * parameter->rows, parameter->rows, parameter->columns);
 }
 
 void weights_initialise(Weights *weights, const Vocabulary *vocabulary, uint32_t seed)
@@ -76,8 +118,8 @@ int64_t weights_trainable(const Tape *tape)
     int64_t count = 0;
     for (guint value = 0; value < tape->shapes->len; value++) {
         const Shape *shape = tape_shape(tape, value);
-        if (shape->parameter.name && shape->learns)
-            count += (int64_t)shape->rows * shape->columns;
+        if (shape->parameter.name && !shape->parameter.frozen)
+            count += (int64_t)shape->rows * shape->groups * shape->columns;
     }
     return count;
 }

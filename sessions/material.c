@@ -1,6 +1,7 @@
 #include "sessions/material.h"
 
 #include "datasets/split.h"
+#include "engine/models/models.h"
 #include "sessions/tally.h"
 
 #include <string.h>
@@ -50,6 +51,18 @@ static bool locate_data(Settings *settings, const Places *places, GError **error
     return true;
 }
 
+static bool locate_lexicons(Settings *settings, const Places *places, GError **error)
+{
+    g_auto(GStrv) paths = lexicon_locate(places, settings->lexicons, error);
+    if (!paths)
+        return false;
+    for (char **path = paths; *path; path++)
+        make_absolute(path);
+    g_free(settings->lexicons);
+    settings->lexicons = g_strjoinv(",", paths);
+    return true;
+}
+
 bool material_locate(Settings *settings, const Workspace *workspace, GError **error)
 {
     const Places *places = &workspace->places;
@@ -65,7 +78,7 @@ bool material_locate(Settings *settings, const Workspace *workspace, GError **er
     for (PartName part = 0; part < PART_COUNT; part++)
         make_absolute(path_of(settings, part));
     make_absolute(&settings->vectors);
-    return true;
+    return !settings->lexicons || locate_lexicons(settings, places, error);
 }
 
 bool material_locate_one(Settings *settings, const char *name, PartName part,
@@ -165,6 +178,47 @@ static void divide(const Material *material, const Settings *settings, GArray *t
     }
 }
 
+static bool wants_lexicon(const Settings *settings)
+{
+    return settings->model != MODEL_AUTO && architecture_at(settings->model)->uses_lexicon &&
+           settings->paths != PATHS_NONE;
+}
+
+static Model *fit(const Settings *settings, const Dataset *file, const GArray *train,
+                  const Workspace *workspace, Progress *progress, GError **error)
+{
+    g_autoptr(Lexicon) lexicon = NULL;
+    if (settings->lexicons && wants_lexicon(settings)) {
+        g_auto(GStrv) paths = g_strsplit(settings->lexicons, ",", 0);
+        if (!(lexicon = lexicon_read((const char *const *)paths, NULL, progress, error)))
+            return NULL;
+    }
+    Vectors *vectors = NULL;
+    if (settings->vectors &&
+        !(vectors = vectors_import(settings->vectors, workspace->vectors, progress, error)))
+        return NULL;
+    return model_fit(settings, file, train, vectors, g_steal_pointer(&lexicon), error);
+}
+
+/* What the user should know before trusting the run. */
+static json_t *warnings_about(const Settings *asked, const Model *model)
+{
+    json_t *list = json_array();
+    const Vectors *vectors = vocabulary_vectors(model->vocabulary);
+    if (vectors && vectors_missing(vectors) > 0)
+        json_array_append_new(
+            list,
+            json_string(
+                "the vector file holds fewer words than its header says; it may be cut short"));
+    if (wants_lexicon(asked) && !model->lexicon)
+        json_array_append_new(list,
+                              json_string("no lexicon was given, so it has no prior paths; `dymem "
+                                          "fetch nrc-hashtag` gets one, for lexicons=nrc-hashtag"));
+    if (asked->lexicons && !architecture_at(model->settings->model)->uses_lexicon)
+        json_array_append_new(list, json_string("its model does not use lexicons; dag-lstm does"));
+    return list;
+}
+
 Material *material_prepare(const Settings *settings, const Workspace *workspace, Progress *progress,
                            GError **error)
 {
@@ -181,13 +235,10 @@ Material *material_prepare(const Settings *settings, const Workspace *workspace,
         return NULL;
     }
 
-    Vectors *vectors = NULL;
-    if (settings->vectors &&
-        !(vectors = vectors_import(settings->vectors, workspace->vectors, progress, error)))
-        return NULL;
-    material->model = model_fit(settings, material->files[PART_TRAIN], train, vectors, error);
+    material->model = fit(settings, material->files[PART_TRAIN], train, workspace, progress, error);
     if (!material->model)
         return NULL;
+    material->warnings = warnings_about(settings, material->model);
     const Dataset *test = material->files[PART_TEST];
     const GArray *examples[] = {train, dev, test ? test->examples : NULL};
     for (PartName part = 0; part < PART_COUNT; part++) {
@@ -214,6 +265,7 @@ void material_free(Material *material)
         g_clear_pointer(&material->files[part], dataset_free);
     }
     json_decref(material->skipped);
+    json_decref(material->warnings);
     g_free(material);
 }
 
@@ -231,22 +283,11 @@ static json_t *coverage(const Material *material)
     return json_real(100.0 * covered / MAX(words->len, 1));
 }
 
-/* What the user should know before trusting the run. */
-static json_t *warnings(const Material *material)
-{
-    json_t *list = json_array();
-    const Vectors *vectors = vocabulary_vectors(material->model->vocabulary);
-    if (vectors && vectors_missing(vectors) > 0)
-        json_array_append_new(
-            list,
-            json_string(
-                "the vector file holds fewer words than its header says; it may be cut short"));
-    return list;
-}
-
 void material_describe(const Material *material, json_t *summary)
 {
-    json_object_set_new(summary, "warnings", warnings(material));
+    json_object_set_new(summary, "warnings", json_deep_copy(material->warnings));
+    if (material->model->lexicon)
+        json_object_set_new(summary, "lexicon", lexicon_facts(material->model->lexicon));
     const Settings *settings = material->model->settings;
     json_t *examples = json_object();
     json_t *checksums = json_object();

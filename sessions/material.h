@@ -22,6 +22,7 @@ typedef struct {
     Dataset *files[PART_COUNT]; /* NULL where there is no file */
     Part parts[PART_COUNT];     /* the test part may be empty */
     json_t *skipped;            /* {reason: count}, over all the files */
+    json_t *warnings;           /* an array of strings */
 } Material;
 
 /* Turns names into files and makes every path absolute, so that the settings mean the same from
@@ -46,7 +47,8 @@ Material *material_prepare(const Settings *settings, const Workspace *workspace,
 void material_free(Material *material);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, material_free)
 
-/* Adds "source", "examples", "skipped", "coverage", "checksums" and "warnings" to a run's summary.
+/* Adds "source", "examples", "skipped", "coverage", "checksums", "lexicon" and "warnings" to a
+ * run's summary.
  */
 void material_describe(const Material *material, json_t *summary);
 

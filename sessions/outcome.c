@@ -26,7 +26,7 @@ static void answer_line(const Program *program, int example, int index, void *da
 static bool save_answers(const Predictor *best, const Part *dev, const char *folder, int cores,
                          GError **error)
 {
-    g_autoptr(Inference) inference = inference_new(best->model, best->weights);
+    g_autoptr(Inference) inference = inference_new(best->model, best->weights, PURPOSE_ANSWER);
     g_autoptr(GString) lines = lines_new();
     g_autofree char *path = g_build_filename(folder, RUN_DEV, NULL);
     return inference_run(inference, dev->corpus, cores, answer_line, &(Listing){best, dev, lines},
@@ -43,7 +43,8 @@ static bool save_model(const Predictor *best, const char *folder, GError **error
 
 json_t *outcome_score(const Predictor *predictor, const Part *part, int cores, GError **error)
 {
-    g_autoptr(Inference) inference = inference_new(predictor->model, predictor->weights);
+    g_autoptr(Inference) inference =
+        inference_new(predictor->model, predictor->weights, PURPOSE_ANSWER);
     g_autoptr(Scores) scores = scores_new(predictor->model, part->scored);
     return inference_run(inference, part->corpus, cores, answer_score, scores, error)
                ? scores_to_json(scores)

@@ -15,7 +15,7 @@ void blas_prepare(void)
     pthread_once(&once, use_one_thread);
 }
 
-void blas_product(Matrix c, Matrix a, Matrix b, int m, int n, int k, bool add)
+void blas_product(Operand c, Operand a, Operand b, int m, int n, int k, bool add)
 {
     cblas_sgemm(CblasRowMajor, a.transposed ? CblasTrans : CblasNoTrans,
                 b.transposed ? CblasTrans : CblasNoTrans, m, n, k, 1, a.start, a.stride, b.start,
@@ -48,7 +48,7 @@ bool blas_check(void)
     for (int i = 0; i < M * K; i++)
         a[i] = (float)(i % 13 - 6);
     blas_prepare();
-    blas_product((Matrix){c, N, false}, (Matrix){a, K, false}, (Matrix){a, K, true}, M, N, K,
+    blas_product((Operand){c, N, false}, (Operand){a, K, false}, (Operand){a, K, true}, M, N, K,
                  false);
     for (int i = 0; i < M * N; i++) {
         float expected = 0;

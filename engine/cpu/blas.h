@@ -8,13 +8,13 @@ typedef struct {
     float *start;
     int stride;
     bool transposed;
-} Matrix;
+} Operand;
 
 /* Call before the first product. */
 void blas_prepare(void);
 
 /* c (m by n) = a (m by k) times b (k by n); with `add`, on top of c. */
-void blas_product(Matrix c, Matrix a, Matrix b, int m, int n, int k, bool add);
+void blas_product(Operand c, Operand a, Operand b, int m, int n, int k, bool add);
 
 /* The name of the kernels that it chose for this CPU, and how many floats they take at a time. */
 const char *blas_core(void);

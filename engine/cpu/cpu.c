@@ -1,11 +1,12 @@
-/* A step on the CPU has two barriers. First each tile of examples runs its whole forward and
- * backward pass, while its rows are in cache. Then each tile of parameter rows gathers its gradient
- * and takes Adam's step, so that no gradient of a parameter is ever stored. */
+/* A step on the CPU has few barriers. Each tile of examples runs its whole forward and backward
+ * pass, while its rows are in cache. Then each tile of parameter rows gathers its gradient and
+ * steps by it, so that no gradient of a parameter is ever stored; to clip, it gathers twice. */
 #include "engine/cpu/cpu.h"
 
 #include "engine/cpu/blas.h"
 #include "engine/cpu/site.h"
 #include "engine/cpu/team.h"
+#include "engine/formulas.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -17,6 +18,7 @@ enum {
     LARGE_TILE = 16,
     BLAS_TILE = 128,
     SMALL_TILE = 2,
+    WORD_TILES = 72,         /* words for each pair of tiles */
     UPDATE_TILE = 8 << 10,   /* floats of parameter */
     WORK_PER_CORE = 40 << 10 /* multiply-adds a step, under which a core costs more than it gives */
 };
@@ -24,6 +26,7 @@ enum {
 typedef struct {
     const Launch *launch;
     int part, parts;
+    float squares;
 } UpdateTile;
 
 typedef struct {
@@ -32,7 +35,11 @@ typedef struct {
     Fft *fft;
     int blas_lanes;
     int tile_examples, tiles; /* the most examples in a tile; how many tiles this step has */
-    GArray *updates;          /* of UpdateTile */
+    bool by_tokens;           /* tiles have equal tokens, rather than equal examples */
+    Stage stage;              /* the one that is running */
+    bool measuring;
+    float scale;
+    GArray *updates; /* of UpdateTile */
     int scratch_width;
     float *scratch[TEAM_MOST][SCRATCH_ROWS];
     int useful_cores;
@@ -63,16 +70,15 @@ static void release(void *block, size_t size)
 static int update_parts(const Launch *launch)
 {
     const Buffer *parameter = launch->out;
-    int rows = parameter->shape->rows;
-    if (launch->op->kind == OP_LINEAR) /* whole scratch blocks, none across two groups */
+    if (launch->op->kind != OP_LOOKUP) /* whole scratch blocks, none across two groups */
         return parameter->shape->parameter.groups *
                ((parameter->shape->parameter.rows + SCRATCH_ROWS - 1) / SCRATCH_ROWS);
-    if (launch->op->kind == OP_LOOKUP) {
-        const Capacity *capacity = &launch->program->capacity;
-        bool tokens = launch->uses[0]->out->shape->extent == EXTENT_TOKENS;
-        rows = MIN(rows, tokens ? capacity->tokens / 4 : 2 * capacity->examples);
-    }
-    return CLAMP((int64_t)rows * parameter->stride / UPDATE_TILE, 1, 4 * TEAM_MOST);
+    const Capacity *capacity = &launch->program->capacity;
+    Extent extent = launch->uses[0]->out->shape->extent;
+    bool text = extent == EXTENT_TOKENS || extent == EXTENT_WORDS;
+    int64_t rows =
+        MIN(parameter->shape->rows, text ? capacity->tokens / 4 : 2 * capacity->examples);
+    return CLAMP(rows * parameter->stride / UPDATE_TILE, 1, 4 * TEAM_MOST);
 }
 
 /* Tiles are ordered by how far through its parameter each lies, so that every thread's stretch of
@@ -90,7 +96,7 @@ static void plan_updates(Plan *plan)
     plan->updates = g_array_new(false, false, sizeof(UpdateTile));
     for (guint i = 0; i < launches->len; i++) {
         const Launch *launch = &g_array_index(launches, Launch, i);
-        for (UpdateTile tile = {launch, 0, update_parts(launch)}; tile.part < tile.parts;
+        for (UpdateTile tile = {launch, 0, update_parts(launch), 0}; tile.part < tile.parts;
              tile.part++)
             g_array_append_val(plan->updates, tile);
     }
@@ -106,33 +112,48 @@ static int64_t work_of(const Launch *launch)
     case OP_LINEAR:
         return (int64_t)capacity_rows(capacity, in->extent) * launch->in[1]->shape->rows *
                in->columns;
+    case OP_LSTM:
+    case OP_LATTICE: return (int64_t)capacity.tokens * launch->kept[0]->width * launch->out->stride;
     case OP_READ: return (int64_t)capacity.tokens * launch->out->stride;
     case OP_POOL: return (int64_t)capacity.examples * launch->out->stride * 8;
     default: return 0;
     }
 }
 
+/* Lets a launch of STAGE_EXAMPLES have its say in the plan. */
+static void plan_for(Plan *plan, const Launch *launch)
+{
+    OpKind kind = launch->op->kind;
+    if (kind == OP_SPECTRAL && !plan->fft)
+        plan->fft = fft_new(launch->out->shape->columns);
+    plan->by_tokens |= kind == OP_LSTM;
+    if (kind == OP_LSTM)
+        plan->tile_examples = LARGE_TILE;
+    bool many = plan->program->capacity.examples >= 2 * BLAS_TILE;
+    if (kind == OP_LINEAR && !plan->by_tokens &&
+        launch->in[1]->shape->rows * launch->in[1]->stride >= LARGE_MATRIX)
+        plan->tile_examples = many ? BLAS_TILE : LARGE_TILE;
+}
+
 static void *make_plan(const Program *program)
 {
-    Plan *plan = g_new0(Plan, 1);
+    blas_prepare();
+    Plan *plan = g_new(Plan, 1);
     *plan = (Plan){.program = program,
                    .team = team_new(),
                    .blas_lanes = blas_lanes(),
                    .tile_examples = SMALL_TILE};
-    blas_prepare();
-    for (guint value = 0; value < program->tape->shapes->len; value++)
-        plan->scratch_width = MAX(plan->scratch_width, program->buffers[value].stride);
+    for (guint value = 1; value < program->tape->shapes->len; value++) {
+        const Buffer *buffer = &program->buffers[value];
+        plan->scratch_width =
+            MAX(plan->scratch_width,
+                buffer->shape->columns == PER_TOKEN ? buffer->stride : buffer->width);
+    }
     int64_t work = 0;
     const GArray *launches = program->stages[STAGE_EXAMPLES];
     for (guint i = 0; i < launches->len; i++) {
-        const Launch *launch = &g_array_index(launches, Launch, i);
-        work += work_of(launch);
-        if (launch->op->kind == OP_SPECTRAL && !plan->fft)
-            plan->fft = fft_new(launch->out->shape->columns);
-        if (launch->op->kind == OP_LINEAR &&
-            launch->in[1]->shape->rows * launch->in[1]->stride >= LARGE_MATRIX)
-            plan->tile_examples =
-                program->capacity.examples < 2 * BLAS_TILE ? LARGE_TILE : BLAS_TILE;
+        work += work_of(&g_array_index(launches, Launch, i));
+        plan_for(plan, &g_array_index(launches, Launch, i));
     }
     plan_updates(plan);
     int tiles = (program->capacity.examples + plan->tile_examples - 1) / plan->tile_examples;
@@ -162,41 +183,75 @@ static Site site_of(const Plan *plan, int member)
 {
     return (Site){.batch = plan->program->batch,
                   .scratch = plan->scratch[member],
+                  .scale = plan->scale,
                   .fft = plan->fft,
                   .blas_lanes = plan->blas_lanes};
 }
 
-static void launch_all(const GArray *launches, const Site *site)
+/* The first example of a tile, when tiles share the tokens evenly. */
+static int example_at_share(const Batch *batch, int tile, int tiles)
 {
+    const Ragged *tokens = &batch->extent[EXTENT_TOKENS];
+    int64_t share = span_part(tokens->rows, tile, tiles).first;
+    int example = 0;
+    while (example < batch->examples &&
+           (tile == tiles || tokens->first[example] + tokens->first[example + 1] < 2 * share))
+        example++;
+    return example;
+}
+
+static void run_tile(void *data, int tile, int member)
+{
+    const Plan *plan = data;
+    Site site = site_of(plan, member);
+    const Batch *batch = site.batch;
+    if (plan->stage != STAGE_EXAMPLES)
+        site.examples = span_part(batch->extent[EXTENT_WORDS].rows, tile, plan->tiles);
+    else if (plan->by_tokens)
+        site.examples = (Span){example_at_share(batch, tile, plan->tiles),
+                               example_at_share(batch, tile + 1, plan->tiles)};
+    else
+        site.examples = span_part(batch->examples, tile, plan->tiles);
+    const GArray *launches = plan->program->stages[plan->stage];
     for (guint i = 0; i < launches->len; i++) {
         const Launch *launch = &g_array_index(launches, Launch, i);
-        launch->kernel(launch, site);
+        launch->kernel(launch, &site);
     }
-}
-
-static void prepare(void *data, int task G_GNUC_UNUSED, int member)
-{
-    const Plan *plan = data;
-    Site site = site_of(plan, member);
-    launch_all(plan->program->stages[STAGE_PREPARE], &site);
-}
-
-static void run_examples(void *data, int task, int member)
-{
-    const Plan *plan = data;
-    Site site = site_of(plan, member);
-    site.examples = span_part(site.batch->examples, task, plan->tiles);
-    launch_all(plan->program->stages[STAGE_EXAMPLES], &site);
 }
 
 static void run_update(void *data, int task, int member)
 {
     const Plan *plan = data;
-    const UpdateTile *tile = &g_array_index(plan->updates, UpdateTile, task);
+    UpdateTile *tile = &g_array_index(plan->updates, UpdateTile, task);
     Site site = site_of(plan, member);
+    float squares = 0;
+    site.squares = plan->measuring ? &squares : NULL;
     site.part = tile->part;
     site.parts = tile->parts;
     tile->launch->kernel(tile->launch, &site);
+    if (plan->measuring)
+        tile->squares = squares;
+}
+
+static float clipping_scale(Plan *plan, int cores)
+{
+    plan->measuring = true;
+    team_run(plan->team, cores, (int)plan->updates->len, run_update, plan);
+    plan->measuring = false;
+    float squares = 0;
+    for (guint i = 0; i < plan->updates->len; i++)
+        squares += g_array_index(plan->updates, UpdateTile, i).squares;
+    return formula_clip(squares, plan->program->batch->clip);
+}
+
+static int tiles_in(const Plan *plan, Stage stage)
+{
+    const Batch *batch = plan->program->batch;
+    switch (stage) {
+    case STAGE_PREPARE: return 1;
+    case STAGE_EXAMPLES: return (batch->examples + plan->tile_examples - 1) / plan->tile_examples;
+    default: return 2 * ((batch->extent[EXTENT_WORDS].rows + WORD_TILES - 1) / WORD_TILES);
+    }
 }
 
 /* A thread gets its scratch rows the first time that its core is granted. */
@@ -214,9 +269,12 @@ static void run(void *data, int cores)
     Plan *plan = data;
     cores = CLAMP(cores, 1, TEAM_MOST);
     equip(plan, cores);
-    plan->tiles = (plan->program->batch->examples + plan->tile_examples - 1) / plan->tile_examples;
-    team_run(plan->team, 1, 1, prepare, plan);
-    team_run(plan->team, cores, plan->tiles, run_examples, plan);
+    for (plan->stage = 0; plan->stage < STAGE_UPDATE; plan->stage++) {
+        plan->tiles = tiles_in(plan, plan->stage);
+        if (plan->program->stages[plan->stage]->len > 0)
+            team_run(plan->team, cores, plan->tiles, run_tile, plan);
+    }
+    plan->scale = plan->program->batch->clip > 0 ? clipping_scale(plan, cores) : 1;
     team_run(plan->team, cores, (int)plan->updates->len, run_update, plan);
 }
 

@@ -20,9 +20,11 @@ enum { SCRATCH_ROWS = 24 };
  * number of threads nor who takes which tile can change a result. */
 struct Site {
     const Batch *batch;
-    Span examples;         /* in STAGE_EXAMPLES */
+    Span examples;         /* in STAGE_EXAMPLES; or else the words */
     int part, parts;       /* in STAGE_UPDATE: which share of the parameter's rows */
-    float *const *scratch; /* SCRATCH_ROWS rows of this thread's own, as wide as any group */
+    float *const *scratch; /* SCRATCH_ROWS rows of this thread's own, as wide as any needs */
+    float *squares;        /* when set, an update only adds its gradient's squares here */
+    float scale;           /* what it multiplies the gradient by otherwise */
     const Fft *fft;
     int blas_lanes;
 };

@@ -127,16 +127,9 @@ static void encode(Network *net)
 /* The term's rows of table B, or the category's own row. */
 static Value first_query(const Network *net)
 {
-    const Settings *settings = net->settings;
-    Value table = settings->task == TASK_TERM
-                      ? blueprint_words(net->blueprint, "B")
-                      : tape_parameter(net->tape, (Parameter){.name = "B",
-                                                              .rows = net->blueprint->categories,
-                                                              .columns = settings->dim,
-                                                              .scale = settings->scale,
-                                                              .blank = true});
+    Value table = blueprint_aspects(net->blueprint, NO_VALUE);
     return tape_pool(net->tape, tape_lookup(net->tape, table, EXTENT_ASPECT),
-                     settings->query == QUERY_MEAN);
+                     net->settings->query == QUERY_MEAN);
 }
 
 static Value record(const Blueprint *blueprint, Selection selection)

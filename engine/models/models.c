@@ -1,11 +1,28 @@
 #include "engine/models/models.h"
 
+#include <string.h>
+
 enum { ASPECTS = 1 << TASK_TERM | 1 << TASK_CATEGORY, ANY_TASK = ASPECTS | 1 << TASK_MESSAGE };
 
+static const char *const lstm_usual[] = {"scale=0.05", NULL};
+static const char *const dag_usual[] = {"hidden=32", "scale=0.1", "clip=5", NULL};
+static const char *const dag_paper[] = {"hidden=10",   "batch=10",       "optimizer=adagrad",
+                                        "lr=0.1",      "clip=5",         "scale=0.1",
+                                        "update=rows", "length_cap=100", NULL};
+
 static const Architecture architectures[] = {
-    {"holo", holo_record, ASPECTS},   {"tensor", tensor_record, ASPECTS},
-    {"memnn", memnn_record, ASPECTS}, {"dot", dot_record, ASPECTS},
-    {"nbow", nbow_record, ANY_TASK},  {0},
+    {"holo", holo_record, .tasks = ASPECTS},
+    {"tensor", tensor_record, .tasks = ASPECTS},
+    {"memnn", memnn_record, .tasks = ASPECTS},
+    {"dot", dot_record, .tasks = ASPECTS},
+    {"nbow", nbow_record, .tasks = ANY_TASK},
+    {"lstm", lstm_record, ANY_TASK, .defaults = {lstm_usual}},
+    {"td-lstm", td_lstm_record, 1 << TASK_TERM, .defaults = {lstm_usual}},
+    {"at-lstm", at_lstm_record, ASPECTS, .defaults = {lstm_usual}},
+    {"atae-lstm", atae_lstm_record, ASPECTS, .defaults = {lstm_usual}},
+    {"dag-lstm", dag_lstm_record, ANY_TASK, .uses_lexicon = true,
+     .defaults = {dag_usual, dag_paper}},
+    {0},
 };
 
 const Architecture *architecture_at(int model)
@@ -19,6 +36,17 @@ int architecture_for(Task task)
     while (!(architecture_at(model)->tasks & 1 << task))
         model++;
     return model;
+}
+
+const char *architecture_default(const Settings *settings, const char *name)
+{
+    const char *const *pair = settings->model == MODEL_AUTO
+                                  ? NULL
+                                  : architecture_at(settings->model)->defaults[settings->preset];
+    for (; pair && *pair; pair++)
+        if (g_str_has_prefix(*pair, name) && (*pair)[strlen(name)] == '=')
+            return *pair + strlen(name) + 1;
+    return NULL;
 }
 
 Value blueprint_matrix(const Blueprint *blueprint, const char *name, int rows, int columns)
@@ -42,4 +70,31 @@ Value blueprint_words(const Blueprint *blueprint, const char *name)
                                                        .words = true,
                                                        .blank = true,
                                                        .frozen = settings->freeze});
+}
+
+Value blueprint_aspects(const Blueprint *blueprint, Value words)
+{
+    const Settings *settings = blueprint->settings;
+    if (settings->task == TASK_TERM)
+        return words ? words : blueprint_words(blueprint, "B");
+    return tape_parameter(blueprint->tape, (Parameter){.name = "B",
+                                                       .rows = blueprint->categories,
+                                                       .columns = settings->dim,
+                                                       .scale = settings->scale,
+                                                       .blank = true});
+}
+
+Value blueprint_input(const Blueprint *blueprint, Value words)
+{
+    Value input = tape_lookup(blueprint->tape, words, EXTENT_WORDS);
+    return tape_dropout(blueprint->tape, tape_tap(blueprint->tape, TAP_INPUT, input),
+                        blueprint->settings->dropout);
+}
+
+Value blueprint_output(const Blueprint *blueprint, Value x)
+{
+    Value weights = blueprint_matrix(blueprint, "W", blueprint->labels,
+                                     tape_shape(blueprint->tape, x)->columns);
+    return tape_linear(blueprint->tape, x, weights,
+                       blueprint_matrix(blueprint, "b", 1, blueprint->labels));
 }

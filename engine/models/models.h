@@ -17,6 +17,8 @@ typedef struct {
     const char *name;
     Value (*record)(const Blueprint *blueprint);
     unsigned tasks; /* a bit for each Task that it can do */
+    bool uses_lexicon;
+    const char *const *defaults[2]; /* by Preset: "name=value" where it departs, then NULL */
 } Architecture;
 
 /* By the value of the `model` setting, from 1. The one after the last has no name. */
@@ -25,12 +27,30 @@ const Architecture *architecture_at(int model);
 /* The setting's value for the first architecture that can do a task. */
 int architecture_for(Task task);
 
+/* What the settings' model makes a setting, under their preset; NULL if it has no view. */
+const char *architecture_default(const Settings *settings, const char *name);
+
 /* A matrix that starts small, as the `scale` setting says. */
 Value blueprint_matrix(const Blueprint *blueprint, const char *name, int rows, int columns);
 
 /* A table of word vectors. Frozen tables are all equal, so they are one, named "words". */
 Value blueprint_words(const Blueprint *blueprint, const char *name);
 
+/* The table in which the aspect is looked up. For terms it is `words`, or if that is NO_VALUE, word
+ * vectors of its own. */
+Value blueprint_aspects(const Blueprint *blueprint, Value words);
+
+/* The word vectors of the batch's different words, after dropout. It taps them. */
+Value blueprint_input(const Blueprint *blueprint, Value words);
+
+/* The logits W x + b. */
+Value blueprint_output(const Blueprint *blueprint, Value x);
+
+Value lstm_record(const Blueprint *blueprint);
+Value td_lstm_record(const Blueprint *blueprint);
+Value at_lstm_record(const Blueprint *blueprint);
+Value atae_lstm_record(const Blueprint *blueprint);
+Value dag_lstm_record(const Blueprint *blueprint);
 Value holo_record(const Blueprint *blueprint);
 Value tensor_record(const Blueprint *blueprint);
 Value memnn_record(const Blueprint *blueprint);

@@ -8,6 +8,5 @@ Value nbow_record(const Blueprint *blueprint)
     Value words = tape_lookup(tape, blueprint_words(blueprint, "A"), EXTENT_TOKENS);
     tape_tap(tape, TAP_INPUT, words);
     Value sum = tape_pool(tape, tape_dropout(tape, words, settings->dropout), false);
-    Value weights = blueprint_matrix(blueprint, "W", blueprint->labels, settings->dim);
-    return tape_linear(tape, sum, weights, blueprint_matrix(blueprint, "b", 1, blueprint->labels));
+    return blueprint_output(blueprint, sum);
 }

@@ -7,8 +7,8 @@ INLINE void drop(const Launch *launch, const Site *site, float *const *to, float
                  bool add)
 {
     const Buffer *out = launch->out;
-    int width = out->shape->groups * out->stride;
-    float rate = launch->op->number;
+    int width = out->width;
+    float rate = launch->program->purpose == PURPOSE_TRAIN ? launch->op->number : 0;
     uint32_t key = random_key(site->batch->random, launch->op->out);
     Span rows = rows_of(site, out->shape->extent, site->examples);
     for (int row = rows.first; row < rows.end; row++) {

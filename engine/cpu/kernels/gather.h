@@ -64,16 +64,80 @@ static void settle(const Launch *launch, const Site *site)
     }
 }
 
-/* Adam's step, with L2, on one row of a parameter. */
-static void step_row(const Buffer *parameter, int row, const float *gradient, const Batch *batch)
+/* The optimiser's step, with L2, on one row of a parameter. */
+static void step_row(const Buffer *parameter, int row, const float *gradient, const Site *site)
 {
-    int width = parameter->stride;
+    int width = parameter->width;
+    if (site->squares) {
+        *site->squares += row_dot(gradient, gradient, width);
+        return;
+    }
     float *weight = parameter->row[row];
     float *mean = parameter->moments[row];
     float *square = mean + width;
-    float rate = batch->rate * parameter->shape->parameter.pace;
-    float decay = 2 * batch->l2;
-    FOR_FLOATS (i, width)
-        weight[i] =
-            formula_adam(weight[i], gradient[i] + decay * weight[i], &mean[i], &square[i], rate);
+    float rate = site->batch->rate * parameter->shape->parameter.pace;
+    float decay = 2 * site->batch->l2;
+    float scale = site->scale;
+    if (site->batch->optimizer == OPTIMIZER_ADAM)
+        FOR_FLOATS (i, width)
+            weight[i] = formula_adam(weight[i], scale * gradient[i] + decay * weight[i], &mean[i],
+                                     &square[i], rate);
+    else if (site->batch->optimizer == OPTIMIZER_ADAGRAD)
+        FOR_FLOATS (i, width)
+            weight[i] = formula_adagrad(weight[i], scale * gradient[i] + decay * weight[i],
+                                        &square[i], rate);
+    else
+        FOR_FLOATS (i, width)
+            weight[i] -= rate * (scale * gradient[i] + decay * weight[i]);
+}
+
+/* The gradient of one tile of a matrix: some rows of one group. It is a sum of outer products, each
+ * of a factor per row with a vector, which are queued and then multiplied all at once. */
+typedef struct {
+    const Buffer *matrix;
+    const Site *site;
+    int group, first, count;
+    bool begun;
+    int terms;
+    float factor[MIX_DEPTH][SCRATCH_ROWS];
+    const float *vector[MIX_DEPTH];
+} MatrixSum;
+
+INLINE void matrix_sum_start(MatrixSum *sum, const Buffer *matrix, const Site *site)
+{
+    int blocks = site->parts / matrix->shape->parameter.groups;
+    sum->matrix = matrix;
+    sum->site = site;
+    sum->group = site->part / blocks;
+    sum->first = site->part % blocks * SCRATCH_ROWS;
+    sum->count = MIN(SCRATCH_ROWS, matrix->shape->parameter.rows - sum->first);
+    sum->begun = false;
+    sum->terms = 0;
+}
+
+static void matrix_sum_flush(MatrixSum *sum)
+{
+    mix(sum->site->scratch, sum->count, (Factors){sum->factor[0], 1, SCRATCH_ROWS}, sum->vector,
+        sum->terms, sum->matrix->width, sum->begun);
+    sum->begun = true;
+    sum->terms = 0;
+}
+
+/* `factors` is a padded row, with one for each row of the group. */
+INLINE void matrix_sum_add(MatrixSum *sum, const float *factors, const float *vector)
+{
+    enum { PIECE = 8 }; /* divides SCRATCH_ROWS and ROW_ALIGN, so whole pieces stay in bounds */
+    if (sum->terms == MIX_DEPTH)
+        matrix_sum_flush(sum);
+    for (int i = 0; i < sum->count; i += PIECE)
+        memcpy(sum->factor[sum->terms] + i, factors + sum->first + i, PIECE * sizeof(float));
+    sum->vector[sum->terms++] = vector;
+}
+
+INLINE void matrix_sum_step(MatrixSum *sum)
+{
+    matrix_sum_flush(sum);
+    int first = sum->group * sum->matrix->shape->parameter.rows + sum->first;
+    for (int i = 0; i < sum->count; i++)
+        step_row(sum->matrix, first + i, sum->site->scratch[i], sum->site);
 }

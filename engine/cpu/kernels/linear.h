@@ -11,7 +11,7 @@ enum { LINEAR_X, LINEAR_WEIGHTS, LINEAR_BIAS };
 INLINE bool suits_blas(const Launch *launch, const Site *site, Span rows)
 {
     int least = site->blas_lanes > LANES ? 12 : site->blas_lanes == LANES ? 96 : INT_MAX;
-    return launch->program->trains && rows.end - rows.first >= least &&
+    return launch->program->purpose == PURPOSE_TRAIN && rows.end - rows.first >= least &&
            launch->out->shape->columns >= 64 && !launch->in[LINEAR_X]->shape->view;
 }
 
@@ -25,10 +25,10 @@ static void linear_forward(const Launch *launch, const Site *site)
     for (int g = 0; g < y->shape->groups; g++) {
         float *const *w = launch->in[LINEAR_WEIGHTS]->row + g * outputs;
         if (suits_blas(launch, site, rows))
-            blas_product(
-                (Matrix){y->row[rows.first] + g * y->stride, y->shape->groups * y->stride, false},
-                (Matrix){x->row[rows.first], x->stride, false}, (Matrix){w[0], x->stride, true},
-                rows.end - rows.first, outputs, x->stride, false);
+            blas_product((Operand){y->row[rows.first] + g * y->stride, y->width, false},
+                         (Operand){x->row[rows.first], x->stride, false},
+                         (Operand){w[0], x->stride, true}, rows.end - rows.first, outputs,
+                         x->stride, false);
         else
             dots(y->row + rows.first, g * y->stride, (Rows)x->row + rows.first,
                  rows.end - rows.first, (Rows)w, outputs, x->stride);
@@ -46,13 +46,13 @@ static void linear_backward(const Launch *launch, const Site *site)
         return;
     int outputs = y->shape->columns;
     bool add = launch->add[LINEAR_X];
-    int width = y->shape->groups * y->stride;
+    int width = y->width;
     for (int g = 0; g < y->shape->groups; g++, add = true) {
         float *const *w = launch->in[LINEAR_WEIGHTS]->row + g * outputs;
         float *dy = y->gradient[rows.first] + g * y->stride;
         if (suits_blas(launch, site, rows))
-            blas_product((Matrix){x->gradient[rows.first], x->stride, false},
-                         (Matrix){dy, width, false}, (Matrix){w[0], x->stride, false},
+            blas_product((Operand){x->gradient[rows.first], x->stride, false},
+                         (Operand){dy, width, false}, (Operand){w[0], x->stride, false},
                          rows.end - rows.first, x->stride, outputs, add);
         else
             mix_deep(x->gradient + rows.first, rows.end - rows.first, (Factors){dy, width, 1},
@@ -60,61 +60,34 @@ static void linear_backward(const Launch *launch, const Site *site)
     }
 }
 
-INLINE int rows_in_batch(const Buffer *value, const Site *site)
+static void update_bias(const Launch *launch, const Site *site)
 {
-    return site->batch->extent[value->shape->extent].first[site->batch->examples];
-}
-
-static void update_bias(const Launch *launch, const Site *site, int group)
-{
+    int group = site->part;
     Gather gather;
     gather_start(&gather, site->scratch[0], launch->out->stride, false);
     for (int u = 0; u < launch->use_count; u++) {
         const Buffer *y = launch->uses[u]->out;
-        for (int row = 0; row < rows_in_batch(y, site); row++)
+        for (int row = 0; row < site->batch->extent[y->shape->extent].rows; row++)
             gather_add(&gather, 1, y->gradient[row] + group * y->stride);
     }
     gather_flush(&gather);
-    step_row(launch->out, group, gather.sum, site->batch);
+    step_row(launch->out, group, gather.sum, site);
 }
 
-/* dW = dY' X for some outputs of one group, as one product over every use. */
-static void weight_gradient(const Launch *launch, const Site *site, int group, Span outputs)
-{
-    float factor[MIX_DEPTH][SCRATCH_ROWS];
-    const float *input[MIX_DEPTH];
-    Factors dy = {factor[0], 1, SCRATCH_ROWS};
-    int count = outputs.end - outputs.first;
-    int terms = 0;
-    bool add = false;
-    for (int u = 0; u < launch->use_count; u++) {
-        const Buffer *y = launch->uses[u]->out;
-        for (int row = 0, rows = rows_in_batch(y, site); row < rows; row++) {
-            if (terms == MIX_DEPTH) {
-                mix(site->scratch, count, dy, input, terms, launch->out->stride, add);
-                terms = 0;
-                add = true;
-            }
-            memcpy(factor[terms], y->gradient[row] + group * y->stride + outputs.first,
-                   count * sizeof(float));
-            input[terms++] = launch->uses[u]->in[LINEAR_X]->row[row];
-        }
-    }
-    mix(site->scratch, count, dy, input, terms, launch->out->stride, add);
-}
-
+/* dW = dY' X, as one product over every use. */
 static void linear_update(const Launch *launch, const Site *site)
 {
-    const Parameter *parameter = &launch->out->shape->parameter;
-    int blocks = site->parts / parameter->groups;
-    int group = site->part / blocks;
     if (launch->slot == LINEAR_BIAS) {
-        update_bias(launch, site, group);
+        update_bias(launch, site);
         return;
     }
-    int first = site->part % blocks * SCRATCH_ROWS;
-    Span outputs = {first, MIN(first + SCRATCH_ROWS, parameter->rows)};
-    weight_gradient(launch, site, group, outputs);
-    for (int o = outputs.first; o < outputs.end; o++)
-        step_row(launch->out, group * parameter->rows + o, site->scratch[o - first], site->batch);
+    MatrixSum sum;
+    matrix_sum_start(&sum, launch->out, site);
+    for (int u = 0; u < launch->use_count; u++) {
+        const Buffer *y = launch->uses[u]->out;
+        for (int row = 0; row < site->batch->extent[y->shape->extent].rows; row++)
+            matrix_sum_add(&sum, y->gradient[row] + sum.group * y->stride,
+                           launch->uses[u]->in[LINEAR_X]->row[row]);
+    }
+    matrix_sum_step(&sum);
 }

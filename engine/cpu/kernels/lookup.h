@@ -1,4 +1,4 @@
-/* Table look-up, and pooling rows by example. */
+/* Table look-up, spreading rows from words to tokens, and pooling them by example. */
 #pragma once
 
 #include "engine/cpu/kernels/gather.h"
@@ -41,7 +41,7 @@ static void update_table_row(const Launch *launch, const Site *site, int id)
         }
     }
     gather_flush(&gather);
-    step_row(launch->out, id, gather.sum, site->batch);
+    step_row(launch->out, id, gather.sum, site);
 }
 
 INLINE bool in_earlier_use(const Launch *launch, const Site *site, int use, int id)
@@ -78,9 +78,28 @@ static void lookup_update(const Launch *launch, const Site *site)
     }
 }
 
+static void spread_forward(const Launch *launch, const Site *site)
+{
+    Span tokens = rows_of(site, EXTENT_TOKENS, site->examples);
+    for (int token = tokens.first; token < tokens.end; token++)
+        launch->out->row[token] = launch->in[0]->row[site->batch->repeats.word[token]];
+}
+
+static void spread_backward(const Launch *launch, const Site *site)
+{
+    const Repeats *repeats = &site->batch->repeats;
+    Gather gather;
+    for (int word = site->examples.first; word < site->examples.end; word++) {
+        gather_start(&gather, launch->in[0]->gradient[word], launch->out->width, launch->add[0]);
+        for (int token = repeats->token[word]; token != NO_ROW; token = repeats->next[token])
+            gather_add(&gather, 1, launch->out->gradient[token]);
+        gather_flush(&gather);
+    }
+}
+
 INLINE float pool_scale(const Launch *launch, Span rows)
 {
-    return launch->op->number ? 1.0F / MAX(rows.end - rows.first, 1) : 1;
+    return launch->op->option ? 1.0F / MAX(rows.end - rows.first, 1) : 1;
 }
 
 static void pool_forward(const Launch *launch, const Site *site)

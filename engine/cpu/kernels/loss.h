@@ -26,8 +26,13 @@ static void loss_backward(const Launch *launch, const Site *site)
     const Buffer *logits = launch->in[0];
     for (int e = site->examples.first; e < site->examples.end; e++) {
         const Target *target = &site->batch->target[e];
-        row_put(logits->gradient[e], launch->kept[0]->row[e], target->weight, logits->stride,
-                launch->add[0]);
-        logits->gradient[e][target->label] -= target->weight;
+        const float *p = launch->kept[0]->row[e];
+        int label =
+            target->label == NO_LABEL ? likeliest(p, logits->shape->columns) : target->label;
+        float *gradient = logits->gradient[e];
+        row_put(gradient, p, target->weight, logits->stride, false);
+        /* The others' sum, because p - 1 has no digits left when the model is sure. */
+        gradient[label] = 0;
+        gradient[label] = -row_sum(gradient, logits->stride);
     }
 }

@@ -106,6 +106,12 @@ INLINE void row_put(float *to, const float *from, float scale, int width, bool a
             store(to + i, scale * load(from + i));
 }
 
+INLINE void row_clear(float *row, int width)
+{
+    for (int i = 0; i < width; i += LANES)
+        store(row + i, (Vec){0});
+}
+
 /* The rows that some examples have in an extent. */
 INLINE Span rows_of(const Site *site, Extent extent, Span examples)
 {

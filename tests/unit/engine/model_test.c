@@ -15,7 +15,7 @@ static Predictor *train(const char *line, int cores)
     ReadOptions options = settings_reading(settings);
     g_autoptr(Dataset) dataset = dataset_read("share/demo/test.xml", &options, NULL, NULL);
     assert_non_null(dataset);
-    g_autoptr(Model) model = model_fit(settings, dataset, dataset->examples, NULL, NULL);
+    g_autoptr(Model) model = model_fit(settings, dataset, dataset->examples, NULL, NULL, NULL);
     g_autoptr(Corpus) corpus = corpus_new();
     g_autoptr(Tokens) tokens = tokens_new();
     for (guint i = 0; i < dataset->examples->len; i++)
@@ -42,9 +42,12 @@ static json_t *explain(const Predictor *predictor, const char *typed)
 
 static void threads_never_change_the_weights(void **state G_GNUC_UNUSED)
 {
-    static const char *const lines[] = {"model=holo dim=40", "model=memnn dim=24 preset=paper",
+    static const char *const lines[] = {"model=holo dim=40",
+                                        "model=memnn dim=24 preset=paper",
                                         "model=tensor dim=70 hop_transform=true",
-                                        "model=tensor dim=70 batch=200"};
+                                        "model=tensor dim=70 batch=256",
+                                        "model=atae-lstm dim=20 hidden=24 clip=0.1 optimizer=sgd",
+                                        "model=dag-lstm dim=20 preset=paper"};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_autoptr(GBytes) alone = trained_file(lines[i], 1);
         g_autoptr(GBytes) paired = trained_file(lines[i], 2);

@@ -78,6 +78,14 @@ static Value encoded(const Blueprint *b)
     return logits(b, tape_read(b->tape, (Read){.scores = scores, .contents = states}));
 }
 
+static Value spread_and_added(const Blueprint *b)
+{
+    Value tokens = tape_spread(b->tape, rows(b, "A", EXTENT_WORDS));
+    Value squashed = tape_add(b->tape, tokens, query(b), true);
+    return logits(b, tape_add(b->tape, tape_last(b->tape, squashed, READING_TO_TERM),
+                              tape_pool(b->tape, squashed, true), false));
+}
+
 typedef struct {
     const char *name;
     Recorder *record;
@@ -95,6 +103,19 @@ static const Case cases[] = {
     {"spectral, even", spectral, "dim=32 scale=0.3"},
     {"score and read, one table", shared_table, ""},
     {"score and read, encoded", encoded, ""},
+    {"spread, add and last", spread_and_added, ""},
+    {"recurrence", lstm_record, "hidden=1"},
+    {"lattice", dag_lstm_record, "hidden=3"},
+    {"lstm", NULL, "model=lstm dropout=0.2"},
+    {"lstm, wide", NULL, "model=lstm task=category hidden=70 batch=60 freeze=true"},
+    {"td-lstm", NULL, "model=td-lstm hidden=17"},
+    {"at-lstm", NULL, "model=at-lstm scale=1.2"},
+    {"at-lstm, paper", NULL, "model=at-lstm preset=paper task=category"},
+    {"atae-lstm", NULL, "model=atae-lstm dropout=0.2 scale=1.2"},
+    {"atae-lstm, categories", NULL, "model=atae-lstm task=category hidden=16 freeze=true"},
+    {"dag-lstm", NULL, "model=dag-lstm task=category clip=0"},
+    {"dag-lstm, free", NULL, "model=dag-lstm merge=free hidden=27 scale=0.25 clip=0"},
+    {"dag-lstm, no paths", NULL, "model=dag-lstm paths=none clip=0 dropout=0.2"},
     {"nbow", NULL, "model=nbow task=category dropout=0.2 scale=0.2"},
     {"dot", NULL, "model=dot"},
     {"dot, one number", NULL, "model=dot dim=1"},
@@ -105,7 +126,7 @@ static const Case cases[] = {
     {"tensor, many slices", NULL, "model=tensor slices=17 hops=2 dim=9 dropout=0.3"},
     {"tensor, frozen", NULL, "model=tensor freeze=true"},
     {"tensor, wide", NULL, "model=tensor dim=140 batch=40 hops=4 scale=0.3 tau=0.1"},
-    {"tensor, large batch", NULL, "model=tensor dim=70 batch=256 hops=2 scale=0.4 tau=0.12"},
+    {"tensor, large batch", NULL, "model=tensor dim=70 batch=256 hops=2 scale=0.5 tau=0.2"},
     {"holo", NULL, "model=holo scale=0.4"},
     {"holo, paper", NULL, "model=holo preset=paper hop_transform=true dim=16 scale=0.4"},
     {"holo, convolution", NULL, "model=holo holo=convolution task=category"},
@@ -123,11 +144,11 @@ static void each_parameter(Rig *rig, Rig *other, void (*check)(Rig *, Rig *, Val
 
 static double largest_gradient(const Rig *rig, Value parameter)
 {
-    const Shape *shape = tape_shape(rig->tape, parameter);
+    const Buffer *buffer = &rig->program->buffers[parameter];
     double largest = 0;
-    for (int i = 0; i < shape->rows * shape->columns; i++)
-        largest = fmax(largest,
-                       fabs(rig_gradient(rig, parameter, i / shape->columns, i % shape->columns)));
+    for (int i = 0; i < buffer->shape->rows * buffer->width; i++)
+        largest =
+            fmax(largest, fabs(rig_gradient(rig, parameter, i / buffer->width, i % buffer->width)));
     return largest;
 }
 
@@ -143,6 +164,7 @@ static void check_differences(Rig *rig, Rig *nudged, Value parameter)
     for (int probe = 0; probe < PROBES; probe++) {
         int row = (int)(random_key(probe, 1) % shape->rows);
         int column = probe == 0 ? shape->columns - 1 : (int)(random_key(probe, 2) % shape->columns);
+        column += probe % shape->groups * row_padded(shape->columns);
         float *weight = &nudged->weights->rows[parameter][row][column];
         float before = *weight;
         *weight = before + step;
@@ -166,10 +188,12 @@ static void check_agreement(Rig *rig, Rig *other, Value parameter)
     const Shape *shape = tape_shape(rig->tape, parameter);
     double tolerance = tolerance_between(rig, other) * largest_gradient(rig, parameter);
     for (int row = 0; row < shape->rows; row++)
-        for (int column = 0; column < row_padded(shape->columns); column++)
+        for (int column = 0; column < shape->groups * row_padded(shape->columns); column++) {
+            bool padding = column % row_padded(shape->columns) >= shape->columns;
             assert_near(rig_gradient(other, parameter, row, column),
-                        column < shape->columns ? rig_gradient(rig, parameter, row, column) : 0,
-                        column < shape->columns ? tolerance : 0, shape->parameter.name);
+                        padding ? 0 : rig_gradient(rig, parameter, row, column),
+                        padding ? 0 : tolerance, shape->parameter.name);
+        }
 }
 
 static void check_case(void **state)

@@ -41,6 +41,14 @@ static Corpus *made_up_corpus(const Settings *settings)
             /* The last word never occurs. */
             int32_t id = 1 + (int32_t)(random_key(e, i) % (RIG_WORDS - 2));
             g_array_append_val(corpus->words, id);
+            Prior priors[LONGEST_NGRAM] = {0};
+            for (int n = 0; n < LONGEST_NGRAM; n++) {
+                uint32_t draw = random_key(random_key(e, i), n);
+                if (draw % 4 == 0)
+                    priors[n] = (Prior){draw / 4 % 6, draw / 24 % 6};
+            }
+            if (settings->paths != PATHS_NONE)
+                g_array_append_vals(corpus->priors, priors, 1);
         }
         g_array_append_val(corpus->samples, sample);
     }
@@ -50,8 +58,9 @@ static Corpus *made_up_corpus(const Settings *settings)
 Rig *rig_new(Recorder *record, const char *settings, const Backend *backend)
 {
     /* Weights large enough for every non-linearity to matter. */
-    g_autofree char *line = g_strconcat(
-        "task=term batch=8 dim=19 scale=0.5 tau=0.3 dropout=0 freeze=false ", settings, NULL);
+    g_autofree char *line =
+        g_strconcat("task=term batch=8 dim=19 hidden=7 scale=0.5 tau=0.3 dropout=0 freeze=false ",
+                    settings, NULL);
     Rig *rig = g_new0(Rig, 1);
     rig->settings = settings_from(line);
     rig->tape = tape_new();
@@ -62,7 +71,8 @@ Rig *rig_new(Recorder *record, const char *settings, const Backend *backend)
     rig->weights = weights_new(rig->tape, backend, NULL);
     weights_initialise(rig->weights, NULL, 7);
     int count = corpus_size(rig->corpus);
-    rig->program = program_new(rig->weights, NULL, capacity_for(rig->corpus, count), true, NULL);
+    rig->program =
+        program_new(rig->weights, NULL, capacity_for(rig->corpus, count), PURPOSE_TRAIN, NULL);
 
     /* Backwards first, so that every per-token row is left with stale numbers past its end. */
     g_autofree int32_t *order = g_new(int32_t, count);
@@ -73,6 +83,7 @@ Rig *rig_new(Recorder *record, const char *settings, const Backend *backend)
         batch_fill(batch, rig->corpus, order, count);
         for (int e = 0; e < count; e++)
             batch->target[e].weight = (0.5F + 0.25F * (float)(e % 4)) / (float)count;
+        batch->clip = rig->settings->clip;
         batch->dense = rig->settings->update == UPDATE_DENSE;
         rig_step(rig, 1);
     }
@@ -94,7 +105,7 @@ double rig_step(Rig *rig, int cores)
     for (guint value = 0; value < rig->tape->shapes->len; value++) {
         const Buffer *buffer = &rig->program->buffers[value];
         if (buffer->moments)
-            memset(buffer->moments[0], 0, sizeof(float) * 2 * buffer->shape->rows * buffer->stride);
+            memset(buffer->moments[0], 0, sizeof(float) * 2 * buffer->shape->rows * buffer->width);
     }
     program_run(rig->program, cores);
     double objective = 0;

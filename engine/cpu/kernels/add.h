@@ -1,0 +1,49 @@
+/* Adding an example's row to each of its rows, with or without a tanh after. */
+#pragma once
+
+#include "engine/cpu/kernels/simd.h"
+
+enum { ADD_X, ADD_SHIFT };
+
+static void add_forward(const Launch *launch, const Site *site)
+{
+    const Buffer *out = launch->out;
+    float *const *shift = launch->in[ADD_SHIFT]->row;
+    int width = out->width;
+    for (int e = site->examples.first; e < site->examples.end; e++) {
+        Span rows = rows_of_example(site, out->shape->extent, e);
+        for (int row = rows.first; row < rows.end; row++) {
+            float *y = out->row[row];
+            row_put(y, launch->in[ADD_X]->row[row], 1, width, false);
+            if (shift)
+                row_put(y, shift[e], 1, width, true);
+            if (launch->op->option)
+                FOR_FLOATS (i, width)
+                    y[i] = formula_tanh(y[i]);
+        }
+    }
+}
+
+static void add_backward(const Launch *launch, const Site *site)
+{
+    const Buffer *out = launch->out;
+    float *const *dx = launch->in[ADD_X]->gradient;
+    float *const *dshift = launch->in[ADD_SHIFT]->gradient;
+    int width = out->width;
+    for (int e = site->examples.first; e < site->examples.end; e++) {
+        Span rows = rows_of_example(site, out->shape->extent, e);
+        if (dshift && !launch->add[ADD_SHIFT])
+            row_clear(dshift[e], width);
+        for (int row = rows.first; row < rows.end; row++) {
+            const float *y = out->row[row];
+            float *dy = out->gradient[row]; /* nothing reads it after this */
+            if (launch->op->option)
+                FOR_FLOATS (i, width)
+                    dy[i] *= formula_tanh_slope(y[i]);
+            if (dx)
+                row_put(dx[row], dy, 1, width, launch->add[ADD_X]);
+            if (dshift)
+                row_put(dshift[e], dy, 1, width, true);
+        }
+    }
+}

@@ -1,0 +1,207 @@
+/* An LSTM over each example's tokens. A tile's examples advance together, so that each pass over
+ * the recurrent matrix serves all that have not ended. */
+#pragma once
+
+#include "engine/cpu/kernels/cell.h"
+#include "engine/cpu/kernels/gather.h"
+
+enum { LSTM_INPUT, LSTM_WEIGHTS, LSTM_SHIFT };
+enum { LSTM_GATES, LSTM_C, LSTM_DC, LSTM_PREVIOUS };
+
+/* The rows that a reading visits: `first`, then every `step` on, `length` in all. */
+typedef struct {
+    int first, step, length;
+} Walk;
+
+INLINE Walk walk_of(const Launch *launch, const Site *site, Extent extent, int example)
+{
+    Span rows = rows_of_example(site, extent, example);
+    const Target *target = &site->batch->target[example];
+    switch (launch->op->option) {
+    case READING_TO_TERM: return (Walk){rows.first, 1, target->term + target->term_length};
+    case READING_BACK_TO_TERM:
+        return (Walk){rows.end - 1, -1, rows.end - rows.first - target->term};
+    default: return (Walk){rows.first, 1, rows.end - rows.first};
+    }
+}
+
+/* The examples of a pack that are still reading at one time. */
+typedef struct {
+    int count;
+    int example[SCRATCH_ROWS], token[SCRATCH_ROWS], before[SCRATCH_ROWS];
+} Readers;
+
+INLINE void readers_at(Readers *readers, const Launch *launch, const Site *site, Span pack,
+                       int time)
+{
+    readers->count = 0;
+    for (int e = pack.first; e < pack.end; e++) {
+        Walk walk = walk_of(launch, site, EXTENT_TOKENS, e);
+        if (time >= walk.length)
+            continue;
+        readers->example[readers->count] = e;
+        readers->token[readers->count] = walk.first + time * walk.step;
+        readers->before[readers->count++] = time > 0 ? walk.first + (time - 1) * walk.step : NO_ROW;
+    }
+}
+
+/* Calls `step` at each time, forward or back, on packs of as many examples as the scratch holds. */
+INLINE void each_time(const Launch *launch, const Site *site, bool back,
+                      void (*step)(const Launch *, const Site *, const Readers *, int time))
+{
+    for (Span pack = {site->examples.first, 0}; pack.first < site->examples.end;
+         pack.first = pack.end) {
+        pack.end = pack.first + even_block(site->examples.end - pack.first, SCRATCH_ROWS);
+        int longest = 0;
+        for (int e = pack.first; e < pack.end; e++)
+            longest = MAX(longest, walk_of(launch, site, EXTENT_TOKENS, e).length);
+        Readers readers;
+        for (int i = 0; i < longest; i++) {
+            int time = back ? longest - 1 - i : i;
+            readers_at(&readers, launch, site, pack, time);
+            step(launch, site, &readers, time);
+        }
+    }
+}
+
+INLINE CellRows lstm_cell(const Launch *launch, int token, int before)
+{
+    return (CellRows){launch->kept[LSTM_GATES]->row[token], launch->out->stride, 1,
+                      before == NO_ROW ? NULL : launch->kept[LSTM_C]->row[before], NULL};
+}
+
+/* The matrix is larger than a core's cache, so each pass starts at the end where the last one was.
+ */
+INLINE int gate_in_turn(int turn, int time)
+{
+    return time % 2 ? 3 - turn : turn;
+}
+
+static void lstm_step(const Launch *launch, const Site *site G_GNUC_UNUSED, const Readers *readers,
+                      int time)
+{
+    const Buffer *h = launch->out;
+    int n = h->shape->columns;
+    float *gates[SCRATCH_ROWS];
+    float *previous[SCRATCH_ROWS];
+    for (int r = 0; r < readers->count; r++) {
+        gates[r] = launch->kept[LSTM_GATES]->row[readers->token[r]];
+        for (int gate = 1; gate <= 4; gate++) /* the padding still holds an earlier batch's gates */
+            row_clear(gates[r] + gate * h->stride - ROW_ALIGN, ROW_ALIGN);
+        previous[r] = time > 0 ? h->row[readers->before[r]] : NULL;
+        launch->kept[LSTM_PREVIOUS]->row[readers->token[r]] = previous[r];
+    }
+    for (int turn = 0; turn < 4 && time > 0; turn++) {
+        int gate = gate_in_turn(turn, time);
+        dots(gates, gate * h->stride, (Rows)previous, readers->count,
+             (Rows)launch->in[LSTM_WEIGHTS]->row + gate * n, n, h->stride);
+    }
+    for (int r = 0; r < readers->count; r++) {
+        int token = readers->token[r];
+
+        row_put(gates[r], launch->in[LSTM_INPUT]->row[token], 1, 4 * h->stride, time > 0);
+        if (launch->in[LSTM_SHIFT]->row)
+            row_put(gates[r], launch->in[LSTM_SHIFT]->row[readers->example[r]], 1, 4 * h->stride,
+                    true);
+        CellRows cell = lstm_cell(launch, token, readers->before[r]);
+        cell_remember(cell, launch->kept[LSTM_C]->row[token]);
+        cell_emit(cell, launch->kept[LSTM_C]->row[token], h->row[token]);
+    }
+}
+
+static void lstm_forward(const Launch *launch, const Site *site)
+{
+    Span tokens = rows_of(site, EXTENT_TOKENS, site->examples);
+    for (int token = tokens.first; token < tokens.end; token++)
+        launch->kept[LSTM_PREVIOUS]->row[token] = NULL;
+    each_time(launch, site, false, lstm_step);
+}
+
+static void lstm_step_back(const Launch *launch, const Site *site, const Readers *readers, int time)
+{
+    const Buffer *h = launch->out;
+    float *const *dshift = launch->in[LSTM_SHIFT]->gradient;
+    int n = h->shape->columns;
+    float *dh_before[SCRATCH_ROWS];
+    for (int r = 0; r < readers->count; r++) {
+        int token = readers->token[r];
+        CellRows cell = lstm_cell(launch, token, readers->before[r]);
+        float *dgates = site->scratch[r];
+        float *dc = launch->kept[LSTM_DC]->row[readers->example[r]];
+        cell_emit_backward(cell, launch->kept[LSTM_C]->row[token], h->gradient[token], dgates, dc);
+        cell_remember_backward(cell, dc, dgates);
+        FOR_FLOATS (k, cell.n)
+            dc[k] *= cell.gates[cell.n + k];
+        row_put(launch->in[LSTM_INPUT]->gradient[token], dgates, 1, 4 * cell.n, false);
+        if (dshift)
+            row_put(dshift[readers->example[r]], dgates, 1, 4 * cell.n, true);
+        dh_before[r] = time > 0 ? h->gradient[readers->before[r]] : NULL;
+    }
+    for (int turn = 0; turn < 4 && time > 0; turn++) {
+        int gate = gate_in_turn(turn, time);
+        Factors dgates = {site->scratch[0] + gate * h->stride, site->scratch[1] - site->scratch[0],
+                          1};
+        mix_deep(dh_before, readers->count, dgates, (Rows)launch->in[LSTM_WEIGHTS]->row + gate * n,
+                 n, h->stride, true);
+    }
+}
+
+static void lstm_backward(const Launch *launch, const Site *site)
+{
+    const Buffer *input = launch->in[LSTM_INPUT];
+    for (int e = site->examples.first; e < site->examples.end; e++) {
+        row_clear(launch->kept[LSTM_DC]->row[e], launch->out->stride);
+        if (launch->in[LSTM_SHIFT]->gradient && !launch->add[LSTM_SHIFT])
+            row_clear(launch->in[LSTM_SHIFT]->gradient[e], input->width);
+    }
+    Span tokens = rows_of(site, EXTENT_TOKENS, site->examples);
+    for (int token = tokens.first; token < tokens.end; token++)
+        if (!launch->kept[LSTM_PREVIOUS]->row[token]) /* it may not have been read */
+            row_clear(input->gradient[token], input->width);
+    each_time(launch, site, true, lstm_step_back);
+}
+
+/* One product over every time step of the batch. */
+static void lstm_update(const Launch *launch, const Site *site)
+{
+    MatrixSum sum;
+    matrix_sum_start(&sum, launch->out, site);
+    for (int u = 0; u < launch->use_count; u++) {
+        const Buffer *input = launch->uses[u]->in[LSTM_INPUT];
+        float *const *previous = launch->uses[u]->kept[LSTM_PREVIOUS]->row;
+        for (int token = 0; token < site->batch->extent[EXTENT_TOKENS].rows; token++)
+            if (previous[token])
+                matrix_sum_add(&sum, input->gradient[token] + sum.group * input->stride,
+                               previous[token]);
+    }
+    matrix_sum_step(&sum);
+}
+
+/* ---- The last state ---- */
+
+static void last_forward(const Launch *launch, const Site *site)
+{
+    const Buffer *states = launch->in[0];
+    for (int e = site->examples.first; e < site->examples.end; e++) {
+        Walk walk = walk_of(launch, site, states->shape->extent, e);
+        if (walk.length > 0)
+            row_put(launch->out->row[e], states->row[walk.first + (walk.length - 1) * walk.step], 1,
+                    states->width, false);
+        else
+            row_clear(launch->out->row[e], states->width);
+    }
+}
+
+static void last_backward(const Launch *launch, const Site *site)
+{
+    const Buffer *states = launch->in[0];
+    Span rows = rows_of(site, states->shape->extent, site->examples);
+    for (int row = rows.first; row < rows.end && !launch->add[0]; row++)
+        row_clear(states->gradient[row], states->width);
+    for (int e = site->examples.first; e < site->examples.end; e++) {
+        Walk walk = walk_of(launch, site, states->shape->extent, e);
+        if (walk.length > 0)
+            row_put(states->gradient[walk.first + (walk.length - 1) * walk.step],
+                    launch->out->gradient[e], 1, states->width, true);
+    }
+}
