@@ -42,16 +42,22 @@ static bool parse_score(Span field, double *score)
     return end > digits && !*end && isfinite(*score);
 }
 
+static bool divides_thousands(const char *at)
+{
+    return (*at == ',' || *at == '.' || unicode_is_blank(at)) &&
+           strspn(g_utf8_next_char(at), G_CSET_DIGITS) == 3;
+}
+
 /* A count is whole, so 1,200 and 1.200 are thousands, and 12.0 is twelve. */
 static bool add_count(Span field, double *total)
 {
     double count = 0;
     if (span_length(field) > 2 && spells((Span){field.end - 2, field.end}, ".0"))
         field.end -= 2;
-    for (const char *at = field.begin; at < field.end; at++)
+    for (const char *at = field.begin; at < field.end; at = g_utf8_next_char(at))
         if (g_ascii_isdigit(*at))
             count = count * 10 + (*at - '0');
-        else if (!count || !strchr(",. ", *at) || (field.end - at) % 4)
+        else if (!count || !divides_thousands(at))
             return false;
     *total += count;
     return span_length(field);

@@ -113,7 +113,7 @@ static bool reads_back(Tokens *tokens, const char *word)
 static uint32_t *count_uses(const Pmi *pmi)
 {
     g_autoptr(Tokens) tokens = tokens_new();
-    uint32_t *counts = g_new(uint32_t, pmi->words->len);
+    uint32_t *counts = g_new0(uint32_t, pmi->words->len);
     for (guint id = 0; id < pmi->words->len; id++) {
         const Word *word = pmi->words->pdata[id];
         uint32_t seen = word->seen[false] + word->seen[true];

@@ -67,7 +67,7 @@ static void bins_pmi_at_the_papers_edges(void **state G_GNUC_UNUSED)
           "f\t1\t9\t9\ng\t1.999\t9\t9\n\"\t2\t9\t9\n#h\t1e300\t9\t9\nrare\t5\t3\t2\n",
           "; a b c d e f g \" #h rare",
           ";_a=1/- b=2/- c=2/- d=3/- e=3/- f=4/- g=4/- \"=5/- #h=5/-");
-    check("\"a\"\t\"−2\"\t\"1,200\"\t\"3.0\"\n\"b\"\t1\t2.0\t3\n", "a b", "a=1/-");
+    check("\"a\"\t\"−2\"\t\"1,200\u202f000\"\t\"3.0\"\n\"b\"\t1\t2.0\t3\n", "a b", "a=1/-");
     check("\" a \"\t2\t9\t9\tnote\n", "\"a\"", "\"_a_\"=5/-");
     scratch_write("bare", "a\t1.5\nb\t-3\n");
     check_files(PATHS("bare@pmi"), "a b", "a=4/- b=1/-");
@@ -89,8 +89,7 @@ static void scales_scores_however_they_were_saved(void **state G_GNUC_UNUSED)
 {
     static const char *const forms[] = {
         "a\t-4\nb c\t2\nd\t2.1\ne\t0\n;)\t-0.1",
-        ";)\t-0.1\t0.8\t[-1, 1]\r\na\t-4\t1\t[]\r\nb "
-        "c\t2\t1\t[]\r\nd\t2.1\t1\t[]\r\ne\t0\t1\t[]\r\n",
+        ";)\t-0.1\t0.8\t[-1, 1]\r\na\t-4\t1\r\nb c\t2\t1\r\nd\t2.1\t1\r\ne\t0\t1\r\n",
         "\ufeffword,score\na,-4\n\"b c\",2\n,\nd,2.1\ne,0\n;),-0.1\n",
         "word;score\ra;-4\rb c;2\rd;2,1\re;0\r\";)\";-0,1\r;\r",
         "My list\n\nword;score\na;-4\nb c;2\nd;2.1\ne;0\n\";)\";-0.1\n",
