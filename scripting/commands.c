@@ -31,6 +31,16 @@ static Job *handle_stop(const Call *call, GError **error)
     return done_if(workbench_stop(call->workbench, call->run, error));
 }
 
+static Job *handle_rename(const Call *call, GError **error)
+{
+    return done_if(workbench_rename(call->workbench, call->run, call->words[0], error));
+}
+
+static Job *handle_note(const Call *call, GError **error)
+{
+    return done_if(workbench_annotate(call->workbench, call->run, call->words[0], error));
+}
+
 static const char *option_of(const Call *call, const char *name)
 {
     return json_string_value(json_object_get(call->options, name));
@@ -209,6 +219,15 @@ const Command command_table[] = {
     {"show", {RUN},
      .summary = "Select a run, and summarise it",
      .handler = handle_show, .report = report_run, .with_curves = true},
+    {"rename", {RUN, {.kind = ARGUMENT_WORD, .name = "NAME"}},
+     .summary = "Give a run another name",
+     .example = "rename holo-1 baseline",
+     .handler = handle_rename},
+    {"note", {RUN, {.kind = ARGUMENT_TEXT, .name = "TEXT"}},
+     .summary = "Keep a note with a run",
+     .details = "It replaces the note before; \"\" drops it.",
+     .example = "note holo-1 \"overfits after epoch 9\"",
+     .handler = handle_note},
     {"run", {{.kind = ARGUMENT_FILE, .name = "SCRIPT"}, {ARGUMENT_REST, "ARG...", .optional = true}},
      .summary = "Run a Lua script",
      .details = "At the prompt it runs in the background. The script finds its arguments in arg, "

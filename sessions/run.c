@@ -2,8 +2,8 @@
 #include "sessions/metrics.h"
 #include "sessions/state.h"
 
-const char *const run_state_names[] = {"preparing", "training", "paused",    "finished",
-                                       "stopped",   "failed",   "unfinished"};
+const char *const run_state_names[] = {"queued",   "preparing", "training", "paused",
+                                       "finished", "stopped",   "failed",   "interrupted"};
 
 Run *run_new(Workbench *workbench, const char *name)
 {
@@ -43,16 +43,29 @@ bool run_adopt_summary(Run *run, json_t *summary, GError **error)
     run->settings = settings;
     json_decref(run->summary);
     run->summary = summary;
+    run_load_notes(run);
     return true;
+}
+
+void run_load_notes(Run *run)
+{
+    g_autofree char *path =
+        workspace_run_file(run->link->workbench->workspace, run->name, RUN_NOTES);
+    json_auto_t *file = load_json(path, NULL);
+    json_t *notes = json_object_get(file, "notes");
+    if (json_string_length(notes) > 0)
+        json_object_set(run->summary, "notes", notes);
+    else
+        json_object_del(run->summary, "notes");
 }
 
 RunState run_state_in(json_t *summary)
 {
-    for (RunState state = RUN_FINISHED; state < RUN_UNFINISHED; state++)
+    for (RunState state = RUN_FINISHED; state < RUN_INTERRUPTED; state++)
         if (g_strcmp0(json_string_value(json_object_get(summary, "state")),
                       run_state_names[state]) == 0)
             return state;
-    return RUN_UNFINISHED;
+    return RUN_INTERRUPTED;
 }
 
 void run_set_state(Run *run, RunState state)
@@ -90,6 +103,6 @@ void run_load_curves(Run *run)
 {
     g_autofree char *path =
         workspace_run_file(run->link->workbench->workspace, run->name, RUN_METRICS);
-    if (!run->job && (run->curves[CURVE_DEV_F1]->len == 0 || run->state == RUN_UNFINISHED))
+    if (!run->job && (run->curves[CURVE_DEV_F1]->len == 0 || run->state == RUN_INTERRUPTED))
         metrics_read(path, run->curves);
 }

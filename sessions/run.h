@@ -6,13 +6,14 @@
 #include "sessions/job.h"
 
 typedef enum {
+    RUN_QUEUED,    /* until a core is free */
     RUN_PREPARING, /* reading data and vectors: job_progress() says how far */
     RUN_TRAINING,
     RUN_PAUSED,
     RUN_FINISHED,
-    RUN_STOPPED,    /* by its user; it keeps its best model */
-    RUN_FAILED,     /* it keeps its best model, if it had one */
-    RUN_UNFINISHED, /* another process is training it, or was killed while it did */
+    RUN_STOPPED,     /* by its user; it keeps its best model, and can be resumed */
+    RUN_FAILED,      /* it keeps its best model, if it had one */
+    RUN_INTERRUPTED, /* its process died; it can be resumed */
 } RunState;
 
 /* "preparing", "training" and so on. */
@@ -28,8 +29,9 @@ typedef struct {
 typedef struct {
     char *name;
     RunState state;
-    Settings *settings;
-    Job *job; /* while this process trains it, else NULL; its value is `summary` */
+    Settings *settings; /* as they are now; the summary has those that it started with */
+    Job *job;           /* while this process trains it, else NULL; its value is `summary` */
+    bool removed;       /* it has left the workspace, and workbench_runs() */
 
     /* What `train --json` prints. Keys appear as they become known:
      *   from the start  "run", "state", "settings", "started" (ISO 8601)
@@ -38,12 +40,18 @@ typedef struct {
      *                   "coverage" (percent of training tokens with vectors; null without vectors)
      *   each epoch      "epochs", "epoch_s", "best_epoch", "dev" (the best epoch's scores)
      *   at the end      "test" (scores or null), "seconds", and "error" if it failed
-     * Scores are {"f1", "precision", "recall", "accuracy", "loss", "measure", "examples", "labels":
-     * [name], "confusion": [[count]], "per_label": [{"f1", "precision", "recall", "support"}],
-     * "majority": {"label", "f1", "accuracy"}}. */
+     *   if it has them  "group" (the name that the runs of one `seeds=N` share), "parent" (the run
+     *                   that it was forked from), "notes" (a string), "changes": [{"epoch", "step",
+     *                   "settings": {name: value}}] in order, "elsewhere" (the host and process
+     * that are training it) Scores are {"f1", "precision", "recall", "accuracy", "loss", "measure",
+     * "examples", "labels": [name], "confusion": [[count]], "per_label": [{"f1", "precision",
+     * "recall", "support"}], "majority": {"label", "f1", "accuracy"}}.
+     *
+     * A run that has only been listed is brief, until workbench_load(): it has the keys above but
+     * "examples" and "skipped", and of its scores only the numbers and "measure". */
     json_t *summary;
 
-    GArray *curves[CURVE_COUNT]; /* of CurvePoint; a saved run's are read when it is selected */
+    GArray *curves[CURVE_COUNT]; /* of CurvePoint; a saved run's are read by workbench_load() */
     json_t *scores;              /* on dev: the latest while it trains, then the best; or NULL */
     double epoch;                /* how far it is, fractional */
     double examples_per_s, seconds_left;
@@ -52,7 +60,13 @@ typedef struct {
     struct RunLink *link; /* private to sessions/ */
 } Run;
 
+/* In this process or another. */
 static inline bool run_is_live(const Run *run)
 {
     return run->state <= RUN_PAUSED;
+}
+
+static inline bool run_is_elsewhere(const Run *run)
+{
+    return run_is_live(run) && !run->job;
 }

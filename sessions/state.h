@@ -36,6 +36,7 @@ struct Workbench {
 
     bool watched, closing;
     uint64_t revision;
+    json_t *view;
     Attention attention;
     NoteHandler *note;
     void *note_data;
@@ -55,10 +56,11 @@ Run *run_new(Workbench *workbench, const char *name);
 void run_free(Run *run);
 bool run_load(Run *run, GError **error);
 void run_load_curves(Run *run);
+void run_load_notes(Run *run);
 
 void run_set_state(Run *run, RunState state);
 
-/* The state in which a summary says that its run ended; RUN_UNFINISHED if it has not. */
+/* The state in which a summary says that its run ended; RUN_INTERRUPTED if it has not. */
 RunState run_state_in(json_t *summary);
 
 /* Takes `summary`, and reads the settings in it. */
@@ -71,6 +73,10 @@ typedef struct {
     GDestroyNotify free_data;
 } Question;
 Job *question_ask(Workbench *workbench, Run *run, Question question);
+
+/* view.c. Restoring gives the run that was selected, or NULL. */
+Run *view_restore(Workbench *workbench);
+void view_store(Workbench *workbench);
 
 /* attention.c */
 void attention_load_pins(Workbench *workbench);

@@ -100,6 +100,7 @@ Run *workbench_train(Workbench *workbench, json_t *given, GError **error)
     g_autoptr(GDateTime) time = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(time, "%Y-%m-%dT%H:%M:%S.%fZ");
     Run *run = run_new(workbench, settings->name);
+    run->state = RUN_PREPARING;
     run->settings = settings_copy(settings);
     run->summary =
         json_pack("{ss ss ss so}", "run", run->name, "state", run_state_names[RUN_PREPARING],

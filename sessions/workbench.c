@@ -17,6 +17,7 @@ Workbench *workbench_open(const char *folder, GError **error)
                              .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                              .runs = g_ptr_array_new(),
                              .owned = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
+                             .view = json_object(),
                              .attention = {.pins = json_array(), .rows = json_array()}};
     return workbench;
 }
@@ -29,6 +30,9 @@ void workbench_close(Workbench *workbench)
             job_cancel(workbench->jobs->pdata[i]);
         loop_turn(workbench->loop, NULL, 0, -1);
     }
+    if (workbench->watched)
+        view_store(workbench);
+    json_decref(workbench->view);
     attention_clear(&workbench->attention);
     g_ptr_array_unref(workbench->jobs);
     g_hash_table_unref(workbench->by_name);
@@ -117,7 +121,7 @@ static Run *fetch_run(Workbench *workbench, const char *name, GError **error)
 {
     Run *run = g_hash_table_lookup(workbench->by_name, name);
     if (run)
-        return run->state != RUN_UNFINISHED || run_load(run, error) ? run : NULL;
+        return run->state != RUN_INTERRUPTED || run_load(run, error) ? run : NULL;
     run = run_new(workbench, name);
     if (!run_load(run, error)) {
         run_free(run);
@@ -125,12 +129,6 @@ static Run *fetch_run(Workbench *workbench, const char *name, GError **error)
     }
     workbench_add_run(workbench, run);
     return run;
-}
-
-static bool is_missing(const GError *error)
-{
-    return g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT) ||
-           g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOTDIR);
 }
 
 static const char *start_of(const void *slot)
@@ -159,6 +157,11 @@ const GPtrArray *workbench_runs(Workbench *workbench)
     g_ptr_array_sort(workbench->runs, earlier_start);
     workbench->listed = folder.st_mtim;
     return workbench->runs;
+}
+
+void workbench_load(Workbench *workbench G_GNUC_UNUSED, Run *run)
+{
+    run_load_curves(run);
 }
 
 Run *workbench_find(Workbench *workbench, const char *name, GError **error)
@@ -220,5 +223,6 @@ void workbench_watch(Workbench *workbench)
     workbench->watched = true;
     attention_load_pins(workbench);
     const GPtrArray *runs = workbench_runs(workbench);
-    workbench_select(workbench, runs->len ? runs->pdata[runs->len - 1] : NULL);
+    Run *newest = runs->len ? runs->pdata[runs->len - 1] : NULL;
+    workbench_select(workbench, view_restore(workbench) ?: newest);
 }

@@ -30,8 +30,13 @@ typedef void NoteHandler(const char *note, void *data);
 void workbench_on_note(Workbench *workbench, NoteHandler *handler, void *data);
 
 /* Says that there is a screen. From then on the selected run publishes its weights as it trains,
- * and workbench_attention() follows them. It selects the newest run. */
+ * and workbench_attention() follows them. It selects the run that was selected last time, or else
+ * the newest. */
 void workbench_watch(Workbench *workbench);
+
+/* An object for the state of the views, which a front end changes in place. workbench_watch() fills
+ * it with what it held when a screen last closed, which may be anything. */
+json_t *workbench_view(const Workbench *workbench);
 
 /* The attention panel's rows under the selected run's latest weights, as `explain` gives them, with
  * "pinned": true on a pin's rows. The sentence last explained comes first, then the pins; with
@@ -43,7 +48,11 @@ json_t *workbench_attention(const Workbench *workbench);
 /* Of Run, oldest first. */
 const GPtrArray *workbench_runs(Workbench *workbench);
 
-/* The run of that name; with NULL, the selected one. */
+/* Reads the whole of a listed run, with its curves, and keeps them up to date. It costs nothing the
+ * second time. Selecting a run does this too. */
+void workbench_load(Workbench *workbench, Run *run);
+
+/* The run of that name, with its whole summary; with NULL, the selected one. */
 Run *workbench_find(Workbench *workbench, const char *name, GError **error);
 
 Run *workbench_selected(const Workbench *workbench); /* or NULL */
@@ -62,6 +71,12 @@ Run *workbench_demo(Workbench *workbench, GError **error);
 bool workbench_pause(Workbench *workbench, Run *run, GError **error);
 bool workbench_resume(Workbench *workbench, Run *run, GError **error);
 bool workbench_stop(Workbench *workbench, Run *run, GError **error);
+
+/* A live run keeps its name. */
+bool workbench_rename(Workbench *workbench, Run *run, const char *name, GError **error);
+
+/* Replaces the run's notes; NULL or "" drops them. */
+bool workbench_annotate(Workbench *workbench, Run *run, const char *notes, GError **error);
 
 /* ---- Questions. `options` is an object of settings, as for workbench_train(). ---- */
 

@@ -158,6 +158,12 @@ json_t *load_json(const char *path, GError **error)
     return NULL;
 }
 
+bool is_missing(const GError *error)
+{
+    return g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT) ||
+           g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOTDIR);
+}
+
 GString *lines_new(void)
 {
     GString *lines = g_string_new(NULL);

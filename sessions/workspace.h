@@ -22,6 +22,7 @@ enum { WORKSPACE_FORMAT = 1 };
 #define RUN_METRICS "metrics.jsonl"
 #define RUN_MODEL "model.safetensors"
 #define RUN_DEV "dev.jsonl"
+#define RUN_NOTES "notes.json"
 
 typedef struct {
     char *folder, *runs, *vectors;
@@ -53,6 +54,9 @@ bool store_bytes(const char *path, const void *bytes, size_t size, GError **erro
 /* An object, with its format added or checked and removed. */
 bool store_json(const char *path, json_t *object, GError **error);
 json_t *load_json(const char *path, GError **error);
+
+/* Whether reading failed only because there is no such file. */
+bool is_missing(const GError *error);
 
 /* Starts a JSON-lines text with its format line; adds a line to it. */
 GString *lines_new(void);

@@ -186,7 +186,7 @@ bool console_interrupt(Console *console)
 {
     Desk *desk = console->desk;
     Run *selected = workbench_selected(desk->workbench);
-    Run *run = selected && run_is_live(selected) ? selected : desk_live_run(desk);
+    Run *run = selected && selected->job ? selected : desk_live_run(desk);
     g_queue_clear_full(&console->lines, g_free);
     if (console->awaited)
         job_cancel(console->awaited->job);

@@ -25,7 +25,7 @@ void draw_job_progress(Canvas canvas, const char *name, const Job *job)
 
 void draw_run_progress(Canvas canvas, const Run *run)
 {
-    if (run->state == RUN_PREPARING) {
+    if (run->state == RUN_PREPARING && run->job) {
         draw_job_progress(canvas, run->name, run->job);
         return;
     }
