@@ -164,7 +164,8 @@ const Command command_table[] = {
     {"explain", {RUN, {.kind = ARGUMENT_TEXT, .name = "TEXT"}}, {ASPECT},
      .summary = "Label a sentence, and show what the model attends to",
      .details = "Square brackets mark the terms. It uses the latest weights of a run that is still "
-                "training. At the prompt the sentence needs no quotes.",
+                "training. A model with no attention shows gradient saliency, and dag-lstm its "
+                "prior paths too. At the prompt the sentence needs no quotes.",
      .example = "explain holo-1 \"Nice [place] but the [burgers] were awful!\"",
      .handler = handle_explain, .report = report_explanation},
     {"pin", {{ARGUMENT_TEXT, "TEXT", .optional = true}}, {ASPECT},

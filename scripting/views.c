@@ -73,7 +73,8 @@ Job *views_handle_hop(const Call *call, GError **error)
     Run *run = workbench_find(call->workbench, NULL, error);
     if (!run)
         return NULL;
-    int count = MAX(run->settings->hops, 1);
+    json_t *row = json_array_get(workbench_attention(call->workbench), 0);
+    int count = MAX(json_array_size(json_object_get(row, "attention")), 1);
     guint64 hop = (views_hop(call->desk, count) + 1) % count + 1;
     if (call->words[0] && !g_ascii_string_to_unsigned(call->words[0], 10, 1, count, &hop, NULL)) {
         (void)FAIL_USAGE(error, "%s has hops 1 to %d", run->name, count);

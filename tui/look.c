@@ -79,8 +79,8 @@ Tone look_tone(const Look *look, Ink ink)
 
 gunichar look_glyph(const Look *look, gunichar glyph)
 {
-    static const gunichar signs[] = U"─━╸╌│╭╮╰╯┤┬╲★•▸›·…–°×↑↓";
-    static const char ascii[] = "-==.|++++++\\**>>-~-?x^v";
+    static const gunichar signs[] = U"─━╸╌│╭╮╰╯┤┬╲★•▸›·…–°×↑↓┄╵┗┛╹";
+    static const char ascii[] = "-==.|++++++\\**>>-~-?x^v.'##!";
     if (look->unicode || glyph < 0x80)
         return glyph;
     if (glyph >> 8 == 0x28) /* braille: which of its halves have dots */

@@ -1,6 +1,9 @@
 #include "sessions/figures/heat.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+enum { MOST_LEADING = 4 };
 
 static void read_words(HeatRow *row, json_t *source)
 {
@@ -50,6 +53,55 @@ static void read_verdicts(HeatRow *row, json_t *probabilities)
     qsort(row->verdicts, row->verdict_count, sizeof(Verdict), likelier_first);
 }
 
+static void describe_path(HeatPath *path, json_t *source)
+{
+    double pmi = json_number_value(json_object_get(source, "pmi"));
+    double manual = json_number_value(json_object_get(source, "manual"));
+    double trust = json_number_value(json_object_get(source, "trust"));
+    path->effect = trust * (fabs(pmi) / 2 + fabs(manual));
+    path->rank = pmi != 0 || manual != 0 ? PATH_POLAR : PATH_NEUTRAL;
+    path->ink = path->rank == PATH_NEUTRAL ? INK_FAINT
+                : pmi * manual < 0         ? INK_WARNING
+                : pmi + manual > 0         ? INK_GOOD
+                                           : INK_BAD;
+    g_autoptr(GString) label = g_string_new(NULL);
+    if (pmi != 0)
+        g_string_append_printf(label, " P%+g", pmi);
+    if (manual != 0)
+        g_string_append_printf(label, " M%+g", manual);
+    const char *space = label->len ? " " : "";
+    g_snprintf(path->label, sizeof path->label, "%s%s%.0f%%%s", label->str, space, 100 * trust,
+               space);
+}
+
+static int weightier_first(const void *a, const void *b)
+{
+    const HeatPath *p = a, *q = b;
+    return (int)q->rank - (int)p->rank
+               ?: (p->effect < q->effect) - (p->effect > q->effect)
+                      ?: (p->end - p->first) - (q->end - q->first) ?: p->first - q->first;
+}
+
+static void read_paths(HeatRow *row, json_t *paths)
+{
+    size_t i;
+    json_t *source;
+    row->paths = g_new(HeatPath, json_array_size(paths) + 1);
+    json_array_foreach (paths, i, source) {
+        HeatPath *path = &row->paths[row->path_count];
+        int count;
+        if (json_unpack(source, "{s[ii]}", "words", &path->first, &count) != 0)
+            continue;
+        path->end = path->first + count;
+        describe_path(path, source);
+        row->path_count++;
+    }
+    qsort(row->paths, row->path_count, sizeof(HeatPath), weightier_first);
+    for (int p = 0; p < MIN(row->path_count, MOST_LEADING); p++)
+        if (row->paths[p].effect > 0.6 * row->paths[0].effect)
+            row->paths[p].rank = PATH_LEADING;
+}
+
 Heat *heat_new(json_t *explained)
 {
     Heat *heat = g_new0(Heat, 1);
@@ -64,6 +116,10 @@ Heat *heat_new(json_t *explained)
         read_words(row, source);
         read_weights(row, json_object_get(source, "attention"));
         read_verdicts(row, json_object_get(source, "probabilities"));
+        read_paths(row, json_object_get(source, "paths"));
+        heat->has_paths |= row->path_count > 0;
+        heat->saliency |=
+            !g_strcmp0(json_string_value(json_object_get(source, "method")), "saliency");
         heat->hop_count = MAX(heat->hop_count, row->hop_count);
     }
     return heat;
@@ -76,6 +132,7 @@ void heat_free(Heat *heat)
         g_free(row->weights);
         g_free(row->scales);
         g_free(row->verdicts);
+        g_free(row->paths);
     }
     g_free(heat->rows);
     json_decref(heat->source);

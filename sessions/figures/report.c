@@ -87,7 +87,12 @@ void report_message(json_t *message, Figures *figures)
 
 void report_explanation(json_t *explained, Figures *figures)
 {
-    figures_add(figures, (Figure){FIGURE_HEAT, .heat = heat_new(explained)});
+    Heat *heat = heat_new(explained);
+    figures_add(figures, (Figure){FIGURE_HEAT, .heat = heat});
+    if (heat->saliency)
+        figures_say(figures, INK_MUTED, "weights: gradient saliency; this model has no attention");
+    if (heat->has_paths)
+        figures_say(figures, INK_MUTED, "%s; ╰┄╯ is neutral", HEAT_PATH_KEY);
 }
 
 Tabular *report_labels_table(json_t *scores)

@@ -46,3 +46,13 @@ refuses() {
     run "-$1" --separate-stderr dymem "${@:3}"
     [[ -z $output && ${stderr_lines[-1]} == "dymem: "*"$2"* ]] || { echo "$stderr" && return 1; }
 }
+
+# Trains a dag-lstm named dag, on a lexicon with a path of each kind.
+train_dag() {
+    printf 'very good\t2.5\t40\t3\nnot very good\t-1.25\t2\t7\nthe soup\t0.1\t9\t8\n' >pmi.txt
+    printf 'lovely\t4\nbland\t-1\n' >manual.txt
+    printf 'text,label\n' >texts.csv
+    for i in {1..12}; do printf 'very good %d,positive\nbland %d,negative\n' "$i" "$i"; done >>texts.csv
+    dymem train model=dag-lstm train=texts.csv lexicons=pmi.txt,manual.txt epochs=1 dim=8 hidden=8 \
+        name=dag >/dev/null 2>&1
+}

@@ -115,3 +115,19 @@ load tmux
     shows '^ é$'
     shows '^╭ loss'
 }
+
+@test "the lattice wraps with its words, and saliency is called so" {
+    train_dag
+    shell 80 30
+    launch
+    enter "pin the soup $(printf 'word%.0s ' {1..5})and not very good"
+    shows '^╭ gradient saliency .* prior paths'
+    shows '^│ +┗━+┛ P\+2 [0-9]+% |P\+2 [0-9]+% ┗━+┛'
+    off_screen '┄'
+    screen -e | grep -qP '\x1b\[38;5;\d+m[^\x1b]*┗'
+    tmux resize-window -x 84 -y 30
+    press F2
+    shows '^│ +╰┄+[0-9]+%┄+╯'
+    shows '╰─+ +│$'         # the trigram leaves one line
+    shows '^│ +─+╯ P-1 '   # and merges on the next
+}

@@ -19,9 +19,17 @@ int draw_matrix_least_width(const Matrix *matrix);
 
 enum { EVERY_HOP = -2 };
 
-/* One hop, counted from 0; or EVERY_HOP, with the other labels' probabilities too. `gap` blank rows
- * part the aspects. */
-int draw_heat(Canvas canvas, const Heat *heat, int hop, int gap);
+/* Of prior paths: only those that lean one way; the neutral ones too; and their trust as well,
+ * where it fits. */
+typedef enum { DETAIL_POLAR, DETAIL_ALL, DETAIL_FULL } PathDetail;
+
+typedef struct {
+    int hop; /* counted from 0; or EVERY_HOP, with the other labels' probabilities too */
+    int gap; /* blank rows between aspects */
+    PathDetail paths;
+} HeatStyle;
+
+int draw_heat(Canvas canvas, const Heat *heat, HeatStyle style);
 
 /* Rows that do not wrap lie at their own index, below the headings. */
 int draw_table(Canvas canvas, const Tabular *table);

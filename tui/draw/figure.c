@@ -23,7 +23,9 @@ int draw_figure(Canvas canvas, const Figure *figure)
     case FIGURE_TEXT: return canvas_paragraph(canvas, figure->ink, figure->text);
     case FIGURE_CHART: return flow_chart(canvas, figure->chart);
     case FIGURE_MATRIX: return flow_matrix(canvas, figure->matrix);
-    case FIGURE_HEAT: return draw_heat(canvas, figure->heat, figure->heat->hop_count - 1, 0);
+    case FIGURE_HEAT:
+        return draw_heat(canvas, figure->heat,
+                         (HeatStyle){figure->heat->hop_count - 1, 0, DETAIL_ALL});
     case FIGURE_TABLE: return draw_table(canvas, figure->table);
     }
     return 0;

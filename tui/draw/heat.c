@@ -1,6 +1,7 @@
-#include "tui/draw/draw.h"
+#include "tui/draw/lattice.h"
 
 enum { ASPECT_MOST = 16, LABEL_MOST = 12, HOP_WIDTH = 7, NUMBER_WIDTH = 5, VERDICTS_MOST = 5 };
+enum { PATH_LABEL_MOST = 14 };
 
 /* The widths of the columns, gaps included. */
 typedef struct {
@@ -32,21 +33,34 @@ static Pen word_pen(const HeatRow *row, int hop, int index)
     return word->term ? pen | UNDERLINE | BOLD : pen;
 }
 
-/* Returns the number of rows, and in `widest` the columns used. */
-static int draw_words(Canvas canvas, const HeatRow *row, int hop, int *widest)
+/* Draws words from `first` on until the line is full, notes their places, and returns the next. */
+static int draw_line(Canvas canvas, const HeatRow *row, int hop, int first, Stretch *places)
 {
-    int x = 0, y = 0;
-    for (int i = 0; i < row->word_count; i++) {
+    int i = first;
+    for (int x = 0; i < row->word_count; i++) {
         g_autofree char *text = word_text(canvas, row, hop, i);
         if (x && x + 1 + text_width(text) > canvas.width)
-            x = 0, y++;
+            break;
         if (x)
-            x = canvas_text(canvas, x, y,
+            x = canvas_text(canvas, x, 0,
                             row->words[i].term && row->words[i - 1].term ? UNDERLINE : 0, " ");
-        x = canvas_fit(canvas, x, y, canvas.width, word_pen(row, hop, i), text);
-        *widest = MAX(*widest, x);
+        places[i].from = x;
+        places[i].to = x = canvas_fit(canvas, x, 0, canvas.width, word_pen(row, hop, i), text);
     }
-    return y + 1;
+    return i;
+}
+
+/* Returns the number of rows, and in `widest` the columns used. */
+static int draw_words(Canvas canvas, const HeatRow *row, int hop, PathDetail paths, int *widest)
+{
+    g_autofree Stretch *places = g_new0(Stretch, row->word_count + 1);
+    int y = 0;
+    for (Stretch words = {0}; words.to < row->word_count; words.from = words.to) {
+        words.to = draw_line(canvas_from(canvas, 0, y++), row, hop, words.from, places);
+        y += draw_lattice(canvas_from(canvas, 0, y), row, places, words, paths);
+        *widest = MAX(*widest, places[words.to - 1].to + (row->path_count ? PATH_LABEL_MOST : 0));
+    }
+    return MAX(y, 1);
 }
 
 static int first_hop(int hop)
@@ -72,7 +86,7 @@ static Columns measure(Canvas canvas, const Heat *heat, int hop)
         for (int i = 0; i < row->verdict_count; i++)
             columns.label = MAX(columns.label, MIN(text_width(row->verdicts[i].label), LABEL_MOST));
         for (int shown = first_hop(hop); shown <= last_hop(row, hop); shown++)
-            draw_words(canvas_hidden(canvas), row, shown, &columns.words);
+            draw_words(canvas_hidden(canvas), row, shown, DETAIL_POLAR, &columns.words);
     }
     columns.aspect = MIN(columns.aspect, MIN(ASPECT_MOST, canvas.width / 5));
     columns.label += 3;
@@ -92,8 +106,9 @@ static void draw_verdict(Canvas canvas, const Columns *columns, const Verdict *v
                  verdict->probability);
 }
 
-static int draw_row(Canvas canvas, const Columns *columns, const HeatRow *row, int hop)
+static int draw_row(Canvas canvas, const Columns *columns, const HeatRow *row, HeatStyle style)
 {
+    int hop = style.hop;
     int x = columns->pin + columns->aspect + columns->hop, y = 0, widest = 0;
     if (row->pinned)
         canvas_put(canvas, 0, 0, INK_WARNING, U'•');
@@ -102,7 +117,7 @@ static int draw_row(Canvas canvas, const Columns *columns, const HeatRow *row, i
         if (columns->hop)
             canvas_print(canvas, x - columns->hop, y, INK_MUTED, "hop %d", shown + 1);
         Canvas words = canvas_part(canvas, x, y, columns->words, canvas.height);
-        y += draw_words(words, row, shown, &widest);
+        y += draw_words(words, row, shown, style.paths, &widest);
     }
     int verdicts = MIN(row->verdict_count, hop == EVERY_HOP ? VERDICTS_MOST : 1);
     for (int i = 0; i < verdicts; i++)
@@ -110,13 +125,13 @@ static int draw_row(Canvas canvas, const Columns *columns, const HeatRow *row, i
     return MAX(y, verdicts);
 }
 
-int draw_heat(Canvas canvas, const Heat *heat, int hop, int gap)
+int draw_heat(Canvas canvas, const Heat *heat, HeatStyle style)
 {
-    Columns columns = measure(canvas, heat, hop);
+    Columns columns = measure(canvas, heat, style.hop);
     int y = 0;
     for (int i = 0; i < heat->row_count; i++) {
-        y += i ? gap : 0;
-        y += draw_row(canvas_from(canvas, 0, y), &columns, &heat->rows[i], hop);
+        y += i ? style.gap : 0;
+        y += draw_row(canvas_from(canvas, 0, y), &columns, &heat->rows[i], style);
     }
     return y;
 }

@@ -11,7 +11,8 @@ static Heat *heat_of(const Scene *scene)
 /* With a gap, there is one above and below too. */
 static int draw_spaced(Canvas inside, const Heat *heat, int hop, int gap)
 {
-    return draw_heat(canvas_from(inside, 0, gap), heat, hop, gap) + 2 * gap;
+    HeatStyle style = {hop, gap, hop == EVERY_HOP ? DETAIL_FULL : DETAIL_POLAR};
+    return draw_heat(canvas_from(inside, 0, gap), heat, style) + 2 * gap;
 }
 
 int panel_attention_rows(Canvas canvas, const Scene *scene, bool airy)
@@ -35,7 +36,10 @@ static bool has_unknown(const Heat *heat)
 /* Draws the frame with its key to the marks, and returns the inside. */
 static Canvas draw_frame(Canvas canvas, const Scene *scene, const Heat *heat, const char *title)
 {
-    Canvas inside = canvas_frame(canvas, title);
+    Canvas inside = canvas_frame(canvas, heat->saliency ? "gradient saliency" : title);
+    int start = text_width("gradient saliency") + 6;
+    if (heat->has_paths && start + text_width(HEAT_PATH_KEY) + 4 <= canvas.width)
+        canvas_right(canvas, canvas.width - 2, 0, INK_MUTED, " %s ", HEAT_PATH_KEY);
     if (!heat->row_count)
         panel_placeholder(inside, scene->run ? "explain a sentence, with its [terms] in brackets"
                                              : "start a run with: train data=demo");
