@@ -1,6 +1,6 @@
 # make run     build and open the workbench      make lint    formatters and linters
 # make test    unit, shell and screen tests      make bench   time it beside the peers
-# make fuzz    fuzz the parsers, with clang
+# make fuzz    fuzz the parsers, with clang      make oracle  check it against PyTorch
 #
 # SANITIZE=address,undefined or SANITIZE=thread builds and tests in a folder of its own.
 
@@ -42,7 +42,7 @@ layer_of = $(notdir $(patsubst %/,%,$(dir $1)))
 helpers = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c tests/unit/$1/*.c)))
 C_FILES := $(shell find tui scripting sessions engine datasets tests -name '*.[ch]')
 
-.PHONY: all run test test-unit test-cli test-screen lint format bench fuzz clean
+.PHONY: all run test test-unit test-cli test-screen lint format bench oracle fuzz clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -105,7 +105,11 @@ format:
 	clang-format -i $(C_FILES)
 
 bench: all
-	@tests/bench/run $(BUILD) $(ONLY)
+	@share/packages.sh bench
+	@tests/python $(BUILD) bench tests/bench/bench.py $(BUILD)/dymem $(ONLY)
+
+oracle: all
+	@$(TEST_ENV) tests/python $(BUILD) oracle -m pytest -q -o cache_dir=$(abspath $(BUILD))/pytest tests/oracle
 
 # Runs each fuzzer in turn. What they learn, and any input that breaks one, stays in $(BUILD)/fuzz.
 FUZZERS := $(patsubst %.c,%,$(wildcard tests/fuzz/*_fuzz.c))

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the system packages that are missing from the named groups: build, test, lint, bench, fuzz.
+# Installs the system packages that are missing from the named groups, which are listed below.
 # Off Debian and Ubuntu it installs nothing, and lists what to get when the build would fail.
 set -eu
 
@@ -8,7 +8,8 @@ build="gcc libc6-dev pkg-config libncurses-dev libreadline-dev liblua5.4-dev lib
        libicu-dev libarchive-dev libisal-dev libcurl4-openssl-dev"
 test="libcmocka-dev bats jq tmux procps"
 lint="clang-format clang-tidy lua-check python3-venv"
-bench="python3-venv time"
+python="python3-venv"
+bench="time"
 fuzz="clang libclang-rt-dev"
 
 wanted=
@@ -17,6 +18,7 @@ for group; do
     build) wanted="$wanted $build" ;;
     test) wanted="$wanted $test" ;;
     lint) wanted="$wanted $lint" ;;
+    python) wanted="$wanted $python" ;;
     bench) wanted="$wanted $bench" ;;
     fuzz) wanted="$wanted $fuzz" ;;
     *) echo "packages.sh: no group is named $group" >&2 && exit 2 ;;
