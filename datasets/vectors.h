@@ -24,6 +24,12 @@ Vectors *vectors_import(const char *path, const char *folder, Progress *progress
 /* Opens the store in `folder` that vectors_id() named. */
 Vectors *vectors_open(const char *id, const char *folder, GError **error);
 
+/* The words of the first `count` rows, each ending in NUL, for a model that carries its vectors. */
+GBytes *vectors_words(const Vectors *vectors, int count);
+
+/* Those vectors again, in memory. The caller fills `*rows`, which start as zeros. */
+Vectors *vectors_restore(const char *id, GBytes *words, int dim, float **rows, GError **error);
+
 /* Reads a whole store against its checksum. Opening does so only if the file has been touched. */
 bool vectors_verify(const Vectors *vectors, GError **error);
 

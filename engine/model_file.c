@@ -76,19 +76,39 @@ static json_t *lasting_settings(const Settings *settings)
     return json;
 }
 
-GBytes *model_file_write(const Predictor *predictor)
+static Tensor vectors_tensor(const Vectors *vectors, int count)
+{
+    int dim = vectors_dim(vectors);
+    return (Tensor){"vectors",
+                    false,
+                    2,
+                    {count, dim},
+                    row_padded(dim) * sizeof(float),
+                    (void *)vectors_rows(vectors)};
+}
+
+/* With a summary, it is an export. */
+static GBytes *write_file(const Predictor *predictor, json_t *summary)
 {
     const Model *model = predictor->model;
     const Vectors *vectors = vocabulary_vectors(model->vocabulary);
+    int embedded =
+        summary && vectors ? MIN(vectors_count(vectors), model->settings->vector_words) : 0;
     json_auto_t *description =
         json_pack("{so so so si si ss?}", "settings", lasting_settings(model->settings), "labels",
                   names_to_json(model->labels), "categories", names_to_json(model->categories),
                   "length_cap", model->length_cap, "tokeniser", TOKENISER_VERSION, "vectors",
-                  vectors ? vectors_id(vectors) : NULL);
+                  vectors && (embedded || !summary) ? vectors_id(vectors) : NULL);
     g_autofree char *text = json_dumps(description, JSON_COMPACT);
-    json_auto_t *metadata = json_pack("{ss ss}", "format", FORMAT, "model", text);
+    g_autofree char *run = summary ? json_dumps(summary, JSON_COMPACT) : NULL;
+    json_auto_t *metadata = json_pack("{ss ss ss*}", "format", FORMAT, "model", text, "run", run);
 
     g_autoptr(GArray) tensors = tensors_of(model, predictor->weights);
+    g_autoptr(GBytes) words = embedded ? vectors_words(vectors, embedded) : NULL;
+    if (words) {
+        g_array_append_vals(tensors, (Tensor[]){vectors_tensor(vectors, embedded)}, 1);
+        add_bytes(tensors, "vector_words", g_bytes_get_data(words, NULL), g_bytes_get_size(words));
+    }
     add_text(tensors, "vocabulary", vocabulary_words(model->vocabulary));
     if (model->terms)
         add_text(tensors, "terms", terms_text(model->terms));
@@ -99,10 +119,56 @@ GBytes *model_file_write(const Predictor *predictor)
     return safetensors_write(metadata, (Tensor *)tensors->data, (int)tensors->len);
 }
 
+GBytes *model_file_write(const Predictor *predictor)
+{
+    return write_file(predictor, NULL);
+}
+
+GBytes *model_file_export(const Predictor *predictor, json_t *summary)
+{
+    return write_file(predictor, summary);
+}
+
+static json_t *metadata_json(const Safetensors *file, const char *key)
+{
+    return json_loads(safetensors_metadata(file, key) ?: "", 0, NULL);
+}
+
+json_t *model_file_summary(const char *path, GError **error)
+{
+    g_autoptr(Safetensors) file = safetensors_open(path, error);
+    if (!file)
+        return NULL;
+    if (g_strcmp0(safetensors_metadata(file, "format"), FORMAT) != 0) {
+        (void)FAIL(error, "%s is no model, or was written by a newer dymem", path);
+        return NULL;
+    }
+    json_auto_t *description = metadata_json(file, "model");
+    return metadata_json(file, "run")
+               ?: json_pack("{sO?}", "settings", json_object_get(description, "settings"));
+}
+
+static Vectors *read_vectors(const Safetensors *file, const char *id, int dim, const char *stores,
+                             GError **error)
+{
+    g_autoptr(GBytes) words = safetensors_bytes(file, "vector_words");
+    if (!words)
+        return vectors_open(id, stores, error);
+    float *rows;
+    g_autoptr(Vectors) vectors = vectors_restore(id, words, dim, &rows, error);
+    if (!vectors)
+        return NULL;
+    Tensor tensor = vectors_tensor(vectors, vectors_count(vectors));
+    tensor.data = rows;
+    if (safetensors_read(file, &tensor))
+        return g_steal_pointer(&vectors);
+    (void)FAIL(error, "its vectors are missing or misshapen");
+    return NULL;
+}
+
 static Model *read_model(const Safetensors *file, const char *stores, GError **error)
 {
-    const char *text = safetensors_metadata(file, "model");
-    json_auto_t *description = text ? json_loads(text, 0, NULL) : NULL;
+    json_auto_t *description = metadata_json(file, "model");
     g_autofree char *words = safetensors_text(file, "vocabulary");
     json_t *given;
     json_t *labels;
@@ -130,7 +196,8 @@ static Model *read_model(const Safetensors *file, const char *stores, GError **e
     if (bytes && !lexicon)
         return NULL;
     Vectors *vectors = NULL;
-    if (json_is_string(store) && !(vectors = vectors_open(json_string_value(store), stores, error)))
+    if (json_is_string(store) &&
+        !(vectors = read_vectors(file, json_string_value(store), settings->dim, stores, error)))
         return NULL;
     Vocabulary *vocabulary = vocabulary_restore(words, vectors, settings->vector_words);
     return model_new(g_steal_pointer(&settings), vocabulary, g_steal_pointer(&lexicon),

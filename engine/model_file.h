@@ -9,12 +9,22 @@
  *                           the word tables, whose row 0 is the unknown word
  *             "terms"       U8, for the term task: the known terms, each ending in a newline
  *             "detector"    F32, for the category task: [words, categories]
- *             "lexicon"     U8, if it has one: see lexicon_bytes() */
+ *             "lexicon"     U8, if it has one: see lexicon_bytes()
+ *
+ * An export needs no store, because it adds:
+ *
+ *   metadata  "run"           JSON: the summary of the run that made it
+ *   tensors   "vector_words"  U8: the vocabulary's pretrained words, each ending in NUL
+ *             "vectors"       F32: [those words, dim] */
 #pragma once
 
 #include "engine/predictor.h"
 
 GBytes *model_file_write(const Predictor *predictor);
+GBytes *model_file_export(const Predictor *predictor, json_t *summary);
+
+/* An export's summary; for any other model, an object with only its "settings". */
+json_t *model_file_summary(const char *path, GError **error);
 
 /* `stores` is the folder of imported vectors. */
 Predictor *model_file_read(const char *path, const char *stores, const Backend *backend,

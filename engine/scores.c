@@ -126,9 +126,13 @@ json_t *scores_to_json(const Scores *scores)
                                         "recall", one.recall, "support", (json_int_t)one.given));
     }
     LabelScores mean = mean_scores(scores);
-    return json_pack("{sf sf sf sf so? ss sI so so so so}", "f1", mean.f1, "precision",
+    json_t *scored = scores->scored ? json_array() : NULL;
+    for (char **name = scores->scored; name && *name; name++)
+        json_array_append_new(scored, json_string(*name));
+    return json_pack("{sf sf sf sf so? ss sI so so so so so*}", "f1", mean.f1, "precision",
                      mean.precision, "recall", mean.recall, "accuracy", accuracy(scores), "loss",
                      json_real(scores_mean_loss(scores)), "measure", scores_measure(scores->scored),
                      "examples", (json_int_t)scores->examples, "labels", names, "confusion",
-                     confusion, "per_label", per_label, "majority", majority_to_json(scores));
+                     confusion, "per_label", per_label, "majority", majority_to_json(scores),
+                     "scored", scored);
 }

@@ -26,5 +26,5 @@ const char *scores_measure(GStrv scored);
 
 /* {"f1", "precision", "recall", "accuracy", "loss", "measure", "examples", "labels", "confusion",
  * "per_label", "majority"}; the last is what always answering the commonest scored label would
- * score. */
+ * score. With "scored", the F1 is the mean of only those labels. */
 json_t *scores_to_json(const Scores *scores);

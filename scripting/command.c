@@ -1,5 +1,7 @@
 #include "scripting/command.h"
 
+#include "sessions/exported.h"
+
 const Command *command_find(const char *name, GError **error)
 {
     g_autoptr(GStrvBuilder) passed = g_strv_builder_new();
@@ -170,12 +172,27 @@ static bool bind_words(const Request *request, char **words, const char **run, G
     return true;
 }
 
+static Run *find_run(const Command *command, const Desk *desk, const char *name, GError **error)
+{
+    if (!name && !desk->has_screen && !workbench_selected(desk->workbench)) {
+        (void)FAIL_USAGE(error, "%s needs a run's name first; runs lists them", command->name);
+        return NULL;
+    }
+    Run *run = exported_find(desk->workbench, name, error);
+    if (!run || command->takes_model || !exported_file(run))
+        return run;
+    (void)FAIL_USAGE(error, "%s needs a run of the workspace, and %s is a file", command->name,
+                     run->name);
+    return NULL;
+}
+
 static Job *call_handler(const Request *request, Desk *desk, GError **error)
 {
     const Command *command = request->command;
     g_auto(GStrv) words = g_new0(char *, request->count + 1);
     json_auto_t *options = json_object(), *settings = json_object();
-    Call call = {desk,     desk->workbench, NULL,         words, options,
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    Call call = {desk,     desk->workbench, NULL,         runs, words, options,
                  settings, request->stream, request->json};
     const char *run = NULL;
     if (command->screen_only && !desk->has_screen) {
@@ -184,14 +201,9 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
     }
     if (!bind_options(&call, request, error) || !bind_words(request, words, &run, error))
         return NULL;
-    if (command_has_argument(command, ARGUMENT_RUN)) {
-        if (!run && !desk->has_screen && !workbench_selected(desk->workbench))
-            (void)FAIL_USAGE(error, "%s needs a run's name first; runs lists them", command->name);
-        else
-            call.run = workbench_find(desk->workbench, run, error);
-        if (!call.run)
-            return NULL;
-    }
+    if (command->arguments->kind == ARGUMENT_RUN &&
+        !(call.run = find_run(command, desk, run, error)))
+        return NULL;
     return command->handler(&call, error);
 }
 

@@ -8,6 +8,7 @@
 typedef enum {
     ARGUMENT_NONE,
     ARGUMENT_RUN,    /* comes first; the selected run when it is left out */
+    ARGUMENT_RUNS,   /* the same, but runs and groups with commas between; or those marked */
     ARGUMENT_FILE,   /* a path */
     ARGUMENT_DATA,   /* a path, or a name in the catalogue */
     ARGUMENT_ENTRY,  /* any name in the catalogue */
@@ -44,6 +45,7 @@ typedef struct {
     Desk *desk;
     Workbench *workbench;
     Run *run;           /* for ARGUMENT_RUN */
+    GPtrArray *runs;    /* for ARGUMENT_RUNS; of Run, and not empty */
     char *const *words; /* the other arguments, then NULL */
     json_t *options;    /* the command's own: booleans for flags, else strings */
     json_t *settings;
@@ -67,6 +69,7 @@ struct Command {
     bool background;  /* the prompt goes on, and shows only the report's first line when it ends */
     bool streams;     /* with no output=, it writes to the request's stream */
     bool screen_only; /* it makes no sense in the shell */
+    bool takes_model; /* its runs may be paths of exported models */
     bool json_lines;  /* an array is printed as JSON, an element a line, rather than reported */
     bool with_curves; /* the shell adds the selected run's charts to the report */
 };

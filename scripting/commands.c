@@ -3,7 +3,9 @@
 #include "scripting/help.h"
 #include "scripting/interpreter.h"
 #include "scripting/views.h"
+#include "sessions/exported.h"
 #include "sessions/figures/report.h"
+#include "sessions/sink.h"
 
 static Job *handle_train(const Call *call, GError **error)
 {
@@ -67,7 +69,7 @@ static Job *handle_eval(const Call *call, G_GNUC_UNUSED GError **error)
     return workbench_evaluate(call->workbench, call->run, call->words[0], call->settings);
 }
 
-static Job *handle_predict(const Call *call, G_GNUC_UNUSED GError **error)
+static Job *handle_predict(const Call *call, GError **error)
 {
     Prediction prediction = {call->words[0], option_of(call, "output"), call->stream,
                              option_of(call, "format"), call->settings};
@@ -75,6 +77,9 @@ static Job *handle_predict(const Call *call, G_GNUC_UNUSED GError **error)
         prediction.output = NULL;
     if (call->json && !prediction.output)
         prediction.format = "jsonl";
+    g_autofree char *model = exported_model_path(call->run);
+    if (!sink_spares(prediction.output, prediction.stream, model, error))
+        return NULL;
     return workbench_predict(call->workbench, call->run, prediction);
 }
 
@@ -167,7 +172,7 @@ const Command command_table[] = {
                 "training. A model with no attention shows gradient saliency, and dag-lstm its "
                 "prior paths too. At the prompt the sentence needs no quotes.",
      .example = "explain holo-1 \"Nice [place] but the [burgers] were awful!\"",
-     .handler = handle_explain, .report = report_explanation},
+     .handler = handle_explain, .report = report_explanation, .takes_model = true},
     {"pin", {{ARGUMENT_TEXT, "TEXT", .optional = true}}, {ASPECT},
      .summary = "Keep a sentence in the attention panel",
      .details = "With no text it pins the sentence last explained. Pins outlast a restart.",
@@ -180,7 +185,7 @@ const Command command_table[] = {
      .summary = "Score a run on a labelled file",
      .details = "A data set's name, such as demo, stands for its test file, or for its only one.",
      .example = "eval holo-1 reviews.csv",
-     .handler = handle_eval, .report = report_scores},
+     .handler = handle_eval, .report = report_scores, .takes_model = true},
     {"predict", {RUN, {.kind = ARGUMENT_DATA, .name = "FILE"}},
      {{"output", .help = "The file to write; by default, standard output"},
       {"format", .help = "csv, tsv or jsonl; by default the output's extension, or csv"}},
@@ -189,7 +194,7 @@ const Command command_table[] = {
      .details = "Rows keep their order and their other columns. Where a row names no aspect, the "
                 "model finds them. With no output=, the prompt shows the rows and Lua returns them.",
      .example = "predict holo-1 reviews.csv output=labelled.csv",
-     .handler = handle_predict, .report = report_predictions, .streams = true},
+     .handler = handle_predict, .report = report_predictions, .takes_model = true, .streams = true},
     {"fetch", {{ARGUMENT_ENTRY, "NAME", .optional = true}},
      .summary = "Download a data set, lexicon or vectors, or list them",
      .details = "It shows the makers' credit and terms, checks each file's SHA-256, and resumes.",
@@ -219,7 +224,7 @@ const Command command_table[] = {
      .handler = handle_runs, .report = report_runs},
     {"show", {RUN},
      .summary = "Select a run, and summarise it",
-     .handler = handle_show, .report = report_run, .with_curves = true},
+     .handler = handle_show, .report = report_run, .takes_model = true, .with_curves = true},
     {"rename", {RUN, {.kind = ARGUMENT_WORD, .name = "NAME"}},
      .summary = "Give a run another name",
      .example = "rename holo-1 baseline",

@@ -1,5 +1,7 @@
 #include "scripting/line.h"
 
+#include "sessions/exported.h"
+
 #define SPACES " \t\r\n"
 
 /* The length of the key in key=value; 0 if the word is not of that form. */
@@ -106,8 +108,9 @@ static void add_sentence(Request *request, const char *line, const GPtrArray *lo
     Word *const *words = (Word *const *)loose->pdata;
     int count = loose->len;
     if (count > 1 && command_has_argument(request->command, ARGUMENT_RUN) &&
-        ((count == 2 && words[1]->quoted) || workbench_find(workbench, words[0]->text, NULL))) {
-        request_add(request, g_strdup(words[0]->text));
+        ((count == 2 && words[1]->quoted) || g_str_has_suffix(words[0]->text, MODEL_EXTENSION) ||
+         workbench_find(workbench, words[0]->text, NULL))) {
+        request_add(request, line_expand_home(words[0]->text));
         words++, count--;
     }
     if (!count)

@@ -1,6 +1,7 @@
 /* Jobs that put a question to a run's predictor. */
 #include "engine/cpu/cpu.h"
 #include "engine/model_file.h"
+#include "sessions/exported.h"
 #include "sessions/state.h"
 
 typedef struct {
@@ -38,7 +39,7 @@ static void answered(Job *job G_GNUC_UNUSED, void *data)
 Job *question_ask(Workbench *workbench, Run *run, Question question)
 {
     Predictor *predictor = run->link->predictor;
-    g_autofree char *path = workspace_run_file(workbench->workspace, run->name, RUN_MODEL);
+    g_autofree char *path = exported_model_path(run);
     if (!predictor && (run_is_live(run) || !g_file_test(path, G_FILE_TEST_EXISTS))) {
         question.free_data(question.data);
         return job_ready(NULL, g_error_new(DYMEM_ERROR, ERROR_FAILED, "%s has no model%s; it is %s",

@@ -27,6 +27,7 @@ void run_free(Run *run)
         g_array_unref(run->curves[curve]);
     g_clear_pointer(&run->link->predictor, predictor_unref);
     json_decref(run->link->samples);
+    g_free(run->link->file);
     g_free(run->link);
     g_free(run);
 }

@@ -11,6 +11,8 @@ typedef struct RunLink {
     bool reloadable;       /* the predictor may be dropped, and read from disk again */
     json_t *samples;       /* see material_samples() */
     Run *selected_before;
+    char *file; /* of an exported model; see exported.h */
+    struct timespec file_time;
 } RunLink;
 
 /* The attention panel. A sentence is {"text", "aspect"}, as typed. */

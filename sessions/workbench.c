@@ -161,6 +161,8 @@ const GPtrArray *workbench_runs(Workbench *workbench)
 
 void workbench_load(Workbench *workbench G_GNUC_UNUSED, Run *run)
 {
+    if (run->link->file)
+        return;
     run_load_curves(run);
 }
 

@@ -97,15 +97,24 @@ static bool read_header(Vectors *vectors, GError **error)
     return true;
 }
 
+static size_t store_size(const StoreHeader *header)
+{
+    return STORE_ROWS_AT + sizeof(float) * header->count * row_padded(header->dim) +
+           sizeof(uint32_t) * ((size_t)header->slot_count + header->count) + header->word_bytes;
+}
+
+/* Without a file, the memory is blank and can be written. */
 static bool map(Vectors *vectors, size_t size, GError **error)
 {
     const StoreHeader *header = &vectors->header;
-    size_t slots_at = STORE_ROWS_AT + sizeof(float) * header->count * row_padded(header->dim);
-    size_t starts_at = slots_at + sizeof(uint32_t) * header->slot_count;
-    size_t words_at = starts_at + sizeof(uint32_t) * header->count;
-    if (size != words_at + header->word_bytes)
+    size_t words_at = size - header->word_bytes;
+    size_t starts_at = words_at - sizeof(uint32_t) * header->count;
+    size_t slots_at = starts_at - sizeof(uint32_t) * header->slot_count;
+    if (size != store_size(header))
         return fail_damaged(vectors, "its size is wrong", error);
-    char *mapping = mmap(NULL, size, PROT_READ, MAP_SHARED, vectors->fd, 0);
+    char *mapping = vectors->fd >= 0 ? mmap(NULL, size, PROT_READ, MAP_SHARED, vectors->fd, 0)
+                                     : mmap(NULL, size, PROT_READ | PROT_WRITE,
+                                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return fail_system(vectors, error);
     vectors->mapping = mapping;
@@ -146,6 +155,46 @@ Vectors *vectors_open(const char *id, const char *folder, GError **error)
     vectors->id = g_strdup(id);
     vectors->path = store_path(folder, id);
     return open_store(vectors, error) ? g_steal_pointer(&vectors) : NULL;
+}
+
+GBytes *vectors_words(const Vectors *vectors, int count)
+{
+    const WordIndex *index = &vectors->index;
+    uint64_t end = (uint32_t)count < index->count ? index->starts[count] : index->word_bytes;
+    return g_bytes_new(index->words, MIN(end, index->word_bytes));
+}
+
+static void index_words(const WordIndex *index)
+{
+    for (uint32_t row = 0, start = 0; row < index->count; row++) {
+        ((uint32_t *)index->starts)[row] = start;
+        ((uint32_t *)index->slots)[store_probe(index, index->words + start)] = row + 1;
+        start += strlen(index->words + start) + 1;
+    }
+}
+
+Vectors *vectors_restore(const char *id, GBytes *words, int dim, float **rows, GError **error)
+{
+    size_t size, count = 0;
+    const char *text = g_bytes_get_data(words, &size);
+    for (size_t i = 0; i < size; i++)
+        count += !text[i];
+    if (!size || text[size - 1] || size > UINT32_MAX || count > MAX_VECTOR_WORDS) {
+        (void)FAIL(error, "its vectors' words are damaged");
+        return NULL;
+    }
+    g_autoptr(Vectors) vectors = g_new(Vectors, 1);
+    *vectors = (Vectors){g_strdup(id), g_strdup("its vectors"), .fd = -1,
+                         .header = {.dim = dim,
+                                    .count = count,
+                                    .word_bytes = size,
+                                    .slot_count = 2u << g_bit_storage(count)}};
+    if (!map(vectors, store_size(&vectors->header), error))
+        return NULL;
+    memcpy((char *)vectors->index.words, text, size);
+    index_words(&vectors->index);
+    *rows = (float *)vectors_rows(vectors);
+    return g_steal_pointer(&vectors);
 }
 
 void vectors_free(Vectors *vectors)
