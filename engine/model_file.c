@@ -70,7 +70,8 @@ static GStrv names_from_json(json_t *array)
 static json_t *lasting_settings(const Settings *settings)
 {
     json_t *json = settings_to_json(settings);
-    for (const char *const *name = (const char *[]){"name", "threads", "speed", "test", NULL};
+    for (const char *const *name =
+             (const char *[]){"name", "threads", "speed", "checkpoint", "test", NULL};
          *name; name++)
         json_object_del(json, *name);
     return json;
@@ -88,7 +89,8 @@ static Tensor vectors_tensor(const Vectors *vectors, int count)
 }
 
 /* With a summary, it is an export. */
-static GBytes *write_file(const Predictor *predictor, json_t *summary)
+static GBytes *write_file(const Predictor *predictor, json_t *summary, json_t *more,
+                          const GArray *others)
 {
     const Model *model = predictor->model;
     const Vectors *vectors = vocabulary_vectors(model->vocabulary);
@@ -116,17 +118,25 @@ static GBytes *write_file(const Predictor *predictor, json_t *summary)
         GBytes *lexicon = lexicon_bytes(model->lexicon);
         add_bytes(tensors, "lexicon", g_bytes_get_data(lexicon, NULL), g_bytes_get_size(lexicon));
     }
+    json_object_update(metadata, more);
+    if (others)
+        g_array_append_vals(tensors, others->data, others->len);
     return safetensors_write(metadata, (Tensor *)tensors->data, (int)tensors->len);
 }
 
 GBytes *model_file_write(const Predictor *predictor)
 {
-    return write_file(predictor, NULL);
+    return write_file(predictor, NULL, NULL, NULL);
+}
+
+GBytes *model_file_write_with(const Predictor *predictor, json_t *more, const GArray *others)
+{
+    return write_file(predictor, NULL, more, others);
 }
 
 GBytes *model_file_export(const Predictor *predictor, json_t *summary)
 {
-    return write_file(predictor, summary);
+    return write_file(predictor, summary, NULL, NULL);
 }
 
 static json_t *metadata_json(const Safetensors *file, const char *key)
@@ -184,7 +194,7 @@ static Model *read_model(const Safetensors *file, const char *stores, GError **e
         (void)FAIL(error, "it was written by a newer dymem");
         return NULL;
     }
-    g_autoptr(Settings) settings = settings_new(given, error);
+    g_autoptr(Settings) settings = settings_restore(given, error);
     if (!settings)
         return NULL;
     if (settings->model == MODEL_AUTO || !settings->dim || json_array_size(labels) < 2) {
@@ -204,17 +214,14 @@ static Model *read_model(const Safetensors *file, const char *stores, GError **e
                      names_from_json(labels), names_from_json(categories), length_cap);
 }
 
-static bool read_weights(const Safetensors *file, Model *model, Weights *weights, GError **error)
+Predictor *model_file_weights(const Safetensors *file, Model *model, const Backend *backend,
+                              GError **error)
 {
-    g_autofree char *terms = safetensors_text(file, "terms");
-    if (model->terms && terms)
-        terms_restore(model->terms, terms);
-    g_autoptr(GArray) tensors = tensors_of(model, weights);
-    for (guint i = 0; i < tensors->len; i++)
-        if (!safetensors_read(file, &g_array_index(tensors, Tensor, i)))
-            return FAIL(error, "its weights %s are missing or misshapen",
-                        g_array_index(tensors, Tensor, i).name);
-    return true;
+    g_autoptr(Weights) weights = weights_new(model->tape, backend, error);
+    g_autoptr(GArray) tensors = weights ? tensors_of(model, weights) : NULL;
+    return tensors && safetensors_read_all(file, tensors, error)
+               ? predictor_new(model, g_steal_pointer(&weights))
+               : NULL;
 }
 
 Predictor *model_file_read(const char *path, const char *stores, const Backend *backend,
@@ -224,9 +231,11 @@ Predictor *model_file_read(const char *path, const char *stores, const Backend *
     if (!file)
         return NULL;
     g_autoptr(Model) model = read_model(file, stores, error);
-    g_autoptr(Weights) weights = model ? weights_new(model->tape, backend, error) : NULL;
-    if (weights && read_weights(file, model, weights, error))
-        return predictor_new(model, g_steal_pointer(&weights));
-    g_prefix_error(error, "cannot load %s: ", path);
-    return NULL;
+    g_autofree char *terms = safetensors_text(file, "terms");
+    if (model && model->terms && terms)
+        terms_restore(model->terms, terms);
+    Predictor *predictor = model ? model_file_weights(file, model, backend, error) : NULL;
+    if (!predictor)
+        g_prefix_error(error, "cannot load %s: ", path);
+    return predictor;
 }

@@ -19,12 +19,20 @@
 #pragma once
 
 #include "engine/predictor.h"
+#include "engine/safetensors.h"
 
 GBytes *model_file_write(const Predictor *predictor);
 GBytes *model_file_export(const Predictor *predictor, json_t *summary);
 
 /* An export's summary; for any other model, an object with only its "settings". */
 json_t *model_file_summary(const char *path, GError **error);
+
+/* The same with more metadata and more tensors (an array of Tensor); either may be NULL. */
+GBytes *model_file_write_with(const Predictor *predictor, json_t *more, const GArray *others);
+
+/* The weights alone, for a model that is known to be the file's. */
+Predictor *model_file_weights(const Safetensors *file, Model *model, const Backend *backend,
+                              GError **error);
 
 /* `stores` is the folder of imported vectors. */
 Predictor *model_file_read(const char *path, const char *stores, const Backend *backend,

@@ -157,3 +157,12 @@ bool safetensors_read(const Safetensors *file, const Tensor *tensor)
                file->data + begin + row * row_size(tensor), row_size(tensor));
     return true;
 }
+
+bool safetensors_read_all(const Safetensors *file, const GArray *tensors, GError **error)
+{
+    for (guint i = 0; i < tensors->len; i++)
+        if (!safetensors_read(file, &g_array_index(tensors, Tensor, i)))
+            return FAIL(error, "its weights %s are missing or misshapen",
+                        g_array_index(tensors, Tensor, i).name);
+    return true;
+}

@@ -38,3 +38,6 @@ char *safetensors_text(const Safetensors *file, const char *name);
 
 /* Fills tensor->data. False if the file lacks a tensor of that name, type and shape. */
 bool safetensors_read(const Safetensors *file, const Tensor *tensor);
+
+/* The same for an array of Tensor, with an error that names the one at fault. */
+bool safetensors_read_all(const Safetensors *file, const GArray *tensors, GError **error);

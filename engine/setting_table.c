@@ -1,4 +1,4 @@
-/* The settings themselves. Adding one takes a row here and a field in Settings. */
+/* The settings themselves. Adding one takes a field in Settings, and a row here with `.absent`. */
 #include "engine/models/models.h"
 #include "engine/settings.h"
 
@@ -38,19 +38,19 @@ static const char *models(int index)
     {                                                                                              \
         FIELD(field, SETTING_PATH), .help = text                                                   \
     }
-#define FLAG(field, usual, in_paper, text)                                                         \
+#define FLAG(field, usual, in_paper, ...)                                                          \
     {                                                                                              \
-        FIELD(field, SETTING_BOOL), .initial = usual, .paper = in_paper, .help = text              \
+        FIELD(field, SETTING_BOOL), .initial = usual, .paper = in_paper, .help = __VA_ARGS__       \
     }
-#define PICK(field, names, usual, in_paper, text)                                                  \
+#define PICK(field, names, usual, in_paper, ...)                                                   \
     {                                                                                              \
         FIELD(field, SETTING_CHOICE), .initial = usual, .paper = in_paper, .choice = names,        \
-                                      .help = text                                                 \
+                                      .help = __VA_ARGS__                                          \
     }
-#define NUMBER(kind, field, low, high, usual, in_paper, text)                                      \
+#define NUMBER(kind, field, low, high, usual, in_paper, ...)                                       \
     {                                                                                              \
         FIELD(field, kind), .initial = usual, .paper = in_paper, .least = low, .most = high,       \
-                            .help = text                                                           \
+                            .help = __VA_ARGS__                                                    \
     }
 #define INT(...) NUMBER(SETTING_INT, __VA_ARGS__)
 #define REAL(...) NUMBER(SETTING_REAL, __VA_ARGS__)
@@ -106,24 +106,29 @@ const Setting setting_table[] = {
 
     PICK(optimizer, optimizers, "adam", NULL, "How a gradient becomes a step"),
     REAL(clip, 0, 1e9, "0", NULL,
-         "Scale the whole gradient down to at most this norm; 0 does not clip"),
-    REAL(lr, 0, 1e9, "0.001", NULL, "The learning rate"),
+         "Scale the whole gradient down to at most this norm; 0 does not clip", .live = true),
+    REAL(lr, 0, 1e9, "0.001", NULL, "The learning rate", .live = true),
     REAL(dyadic_lr, 1e-6, 1e3, "0.1", "1",
          "The share of lr for holo's filters and the tensor, whose every number moves every score"),
-    REAL(l2, 0, 1e3, "1e-5", NULL, "The L2 penalty"),
+    REAL(l2, 0, 1e3, "1e-5", NULL, "The L2 penalty", .live = true),
     PICK(update, updates, "rows", "dense",
          "Whether a step updates only its batch's word vectors, or all"),
     INT(batch, 1, 65536, "25", NULL, "Examples per step"),
-    INT(epochs, 1, 1e6, "25", NULL, "The most passes over the training data"),
+    INT(epochs, 1, 1e6, "25", NULL, "The most passes over the training data", .live = true),
     INT(patience, 0, 1e6, "5", NULL,
-        "Stop after this many epochs with no better dev score; 0 never stops early"),
+        "Stop after this many epochs with no better dev score; 0 never stops early", .live = true),
     INT(seed, 0, G_MAXINT32, "1", NULL,
         "Fixes the split, the starting weights, the order and dropout"),
 
     INT(threads, 0, 64, "0", NULL,
-        "The most cores to use; 0 is as many as help. It never changes a result"),
+        "The most cores to use; 0 is as many as help. It never changes a result", .live = true,
+        .absent = "0"),
     PICK(device, devices, "auto", NULL, "Where to train"),
     REAL(speed, 0, 1e9, "0", NULL,
-         "Slow down to this many examples a second, to be watched; 0 is full speed"),
+         "Slow down to this many examples a second, to be watched; 0 is full speed", .live = true,
+         .absent = "0"),
+    REAL(checkpoint, 0, 1e9, "10", NULL,
+         "The least seconds between checkpoints; a large model waits longer", .live = true,
+         .absent = "10"),
     {0},
 };

@@ -78,22 +78,28 @@ static bool parse_flag(Settings *settings, const Setting *setting, const char *t
     return FAIL_USAGE(error, "%s must be true or false, not \"%s\"", setting->name, text);
 }
 
-static bool parse_number(Settings *settings, const Setting *setting, const char *text,
-                         GError **error)
+static bool store_number(Settings *settings, const Setting *setting, double number)
 {
-    char *end;
-    double number = g_ascii_strtod(text, &end);
     bool whole = setting->type == SETTING_INT;
-    bool in_range = number >= setting->least && number <= setting->most;
-    if (end == text || *end || !in_range || (whole && number != floor(number)))
-        return FAIL_USAGE(error, "%s must be a %snumber from %.10g to %.10g, not \"%s\"",
-                          setting->name, whole ? "whole " : "", setting->least, setting->most,
-                          text);
+    if (!(number >= setting->least && number <= setting->most) ||
+        (whole && number != floor(number)))
+        return false;
     if (whole)
         FIELD(int, settings, setting) = (int)number;
     else
         FIELD(double, settings, setting) = number;
     return true;
+}
+
+static bool parse_number(Settings *settings, const Setting *setting, const char *text,
+                         GError **error)
+{
+    char *end;
+    double number = g_ascii_strtod(text, &end);
+    return (end != text && !*end && store_number(settings, setting, number)) ||
+           FAIL_USAGE(error, "%s must be a %snumber from %.10g to %.10g, not \"%s\"", setting->name,
+                      setting->type == SETTING_INT ? "whole " : "", setting->least, setting->most,
+                      text);
 }
 
 static bool parse_choice(Settings *settings, const Setting *setting, const char *text,
@@ -118,7 +124,10 @@ static bool parse(Settings *settings, const Setting *setting, const char *text, 
     case SETTING_INT:
     case SETTING_REAL: return parse_number(settings, setting, text, error);
     case SETTING_CHOICE: return parse_choice(settings, setting, text, error);
-    default: FIELD(char *, settings, setting) = *text ? g_strdup(text) : NULL; return true;
+    default:
+        g_free(FIELD(char *, settings, setting));
+        FIELD(char *, settings, setting) = *text ? g_strdup(text) : NULL;
+        return true;
     }
 }
 
@@ -127,6 +136,8 @@ static char *as_written(json_t *value)
 {
     if (json_is_string(value))
         return g_strdup(json_string_value(value));
+    if (json_is_boolean(value))
+        return g_strdup(json_is_true(value) ? "true" : "false");
     if (!json_is_array(value))
         return json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
     GString *list = g_string_new(NULL);
@@ -137,13 +148,24 @@ static char *as_written(json_t *value)
     return g_string_free(list, false);
 }
 
+static bool take(Settings *settings, const Setting *setting, json_t *value, GError **error)
+{
+    if (json_is_string(value))
+        return parse(settings, setting, json_string_value(value), error);
+    /* Listing a workspace reads a great many numbers, so sound ones are not written out. */
+    bool numeric = setting->type == SETTING_INT || setting->type == SETTING_REAL;
+    if (numeric && json_is_number(value) &&
+        store_number(settings, setting, json_number_value(value)))
+        return true;
+    g_autofree char *text = as_written(value);
+    return parse(settings, setting, text, error);
+}
+
 static bool resolve(Settings *settings, const Setting *setting, json_t *given, GError **error)
 {
     json_t *value = json_object_get(given, setting->name);
-    if (value && !json_is_null(value)) {
-        g_autofree char *text = as_written(value);
-        return parse(settings, setting, text, error);
-    }
+    if (value && !json_is_null(value))
+        return take(settings, setting, value, error);
     bool paper = settings->preset == PRESET_PAPER && setting->paper;
     const char *own = architecture_default(settings, setting->name);
     const char *text = own ? own : paper ? setting->paper : setting->initial;
@@ -171,6 +193,44 @@ Settings *settings_new(json_t *given, GError **error)
 static bool is_text(const Setting *setting)
 {
     return setting->type == SETTING_TEXT || setting->type == SETTING_PATH;
+}
+
+static bool restore(Settings *settings, const Setting *setting, json_t *value, GError **error)
+{
+    if (value && !json_is_null(value))
+        return take(settings, setting, value, error);
+    if (!value && setting->absent)
+        return parse(settings, setting, setting->absent, error);
+    bool unset = value ? !setting->initial : is_text(setting);
+    return unset || FAIL(error, "it lacks the setting %s", setting->name);
+}
+
+Settings *settings_restore(json_t *saved, GError **error)
+{
+    g_autoptr(Settings) settings = g_new0(Settings, 1);
+    size_t known = 0;
+    for (const Setting *setting = setting_table; setting->name; setting++) {
+        json_t *value = json_object_get(saved, setting->name);
+        known += value != NULL;
+        if (!restore(settings, setting, value, error))
+            return NULL;
+    }
+    if (known == json_object_size(saved))
+        return g_steal_pointer(&settings);
+    (void)FAIL(error, "it has a setting of a newer dymem");
+    return NULL;
+}
+
+bool settings_change(Settings *settings, json_t *given, GError **error)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (given, name, value) {
+        const Setting *setting = setting_find(name, error);
+        if (!setting || (!json_is_null(value) && !take(settings, setting, value, error)))
+            return false;
+    }
+    return true;
 }
 
 Settings *settings_copy(const Settings *settings)
@@ -210,6 +270,26 @@ json_t *settings_to_json(const Settings *settings)
     for (const Setting *setting = setting_table; setting->name; setting++)
         json_object_set_new(object, setting->name, to_json(settings, setting));
     return object;
+}
+
+json_t *settings_live(json_t *given, GError **error)
+{
+    g_autoptr(Settings) settings = g_new0(Settings, 1);
+    if (!settings_change(settings, given, error))
+        return NULL;
+    json_auto_t *typed = json_object();
+    for (const Setting *setting = setting_table; setting->name; setting++) {
+        json_t *value = json_object_get(given, setting->name);
+        if (!value || json_is_null(value))
+            continue;
+        if (!setting->live) {
+            (void)FAIL_USAGE(error, "%s cannot change in mid-run; fork the run, or train another",
+                             setting->name);
+            return NULL;
+        }
+        json_object_set_new(typed, setting->name, to_json(settings, setting));
+    }
+    return json_incref(typed);
 }
 
 ReadOptions settings_reading(const Settings *settings)

@@ -31,7 +31,7 @@ typedef struct {
     int optimizer, update, batch, epochs, patience, split, seed;
     double lr, dyadic_lr, l2, clip, length_cap;
     int threads, device;
-    double speed;
+    double speed, checkpoint;
 } Settings;
 
 typedef enum {
@@ -52,6 +52,12 @@ typedef struct {
     double least, most;
     const char *(*choice)(int index); /* the names of a choice, then NULL */
     const char *help;
+    bool live; /* it may change mid-run */
+
+    /* What it is in a saved run or model that lacks it: for a new setting, the value under which
+     * earlier runs behave as they did. A text is then unset; any other must have this, or they are
+     * refused. */
+    const char *absent;
 } Setting;
 
 /* The table, which ends with a NULL name. */
@@ -67,11 +73,22 @@ const char *nearest_name(const char *typed, const char *const *candidates);
  * are typed (from Lua or a saved run) or strings (from a command line). Anything wrong in it is a
  * usage error. */
 Settings *settings_new(json_t *given, GError **error);
+
+/* Reads back what settings_to_json() gave, in this release or an earlier one. It knows no defaults,
+ * so a saved run keeps its meaning when they change. */
+Settings *settings_restore(json_t *saved, GError **error);
+
+/* Replaces the settings that `given` names. After an error, some may have been replaced. */
+bool settings_change(Settings *settings, json_t *given, GError **error);
+
+/* `given`, typed; a usage error unless all of it may change mid-run. */
+json_t *settings_live(json_t *given, GError **error);
+
 Settings *settings_copy(const Settings *settings);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 
-/* Every setting, typed; settings_new() reads it back. */
+/* Every setting, typed; settings_restore() reads it back. */
 json_t *settings_to_json(const Settings *settings);
 
 /* The settings that say how to read a file. The result borrows their texts. */

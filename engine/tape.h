@@ -32,8 +32,9 @@ typedef struct {
     const float *offsets; /* NULL, or what to add at the start to row 0, by group and run */
     bool orthogonal;      /* each block starts with orthonormal rows instead */
     float pace;           /* its share of the learning rate; 0 means all of it */
-    bool words; /* it has a row per training word, and starts from their pretrained vectors */
-    bool blank; /* row 0 stands for the unknown, and starts at zero */
+    bool words;      /* it has a row per training word, and starts from their pretrained vectors */
+    bool categories; /* it has a row per category */
+    bool blank;      /* row 0 stands for the unknown, and starts at zero */
     bool frozen;
 } Parameter;
 

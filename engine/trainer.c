@@ -2,6 +2,7 @@
 
 #include "engine/formulas.h"
 #include "engine/inference.h"
+#include "engine/inherit.h"
 
 /* Independent streams of one seed. */
 enum { STREAM_WEIGHTS, STREAM_ORDER, STREAM_STEPS };
@@ -13,8 +14,12 @@ struct Trainer {
     Program *program;
     Inference *inference;
     float *label_weight;
-    int32_t *order; /* this epoch's */
-    int64_t step;   /* how many have been taken */
+    double lr, l2, clip;
+    int32_t *order;
+    int64_t ordered; /* the epoch that `order` is for */
+    int64_t step;    /* how many have been taken */
+    GArray *state;   /* of Tensor */
+    GStringChunk *state_names;
 };
 
 static uint32_t stream(const Trainer *trainer, int which)
@@ -37,14 +42,44 @@ static float *weigh_labels(const Model *model, const Corpus *corpus)
     return weight;
 }
 
-Trainer *trainer_new(Model *model, const Corpus *corpus, const Backend *backend, GError **error)
+static void add_state(Trainer *trainer, const char *kind, const Buffer *buffer, Tensor tensor)
+{
+    g_autofree char *name = g_strconcat(kind, ".", buffer->shape->parameter.name, NULL);
+    tensor.name = g_string_chunk_insert(trainer->state_names, name);
+    tensor.shape[tensor.rank++] = buffer->shape->groups;
+    tensor.shape[tensor.rank++] = buffer->shape->columns;
+    tensor.stride = buffer->stride * sizeof(float);
+    g_array_append_val(trainer->state, tensor);
+}
+
+static void list_state(Trainer *trainer)
+{
+    Tensor step = {"step", true, 1, {sizeof trainer->step}, 0, &trainer->step};
+    g_array_append_val(trainer->state, step);
+    for (guint value = 1; value < trainer->model->tape->shapes->len; value++) {
+        const Buffer *buffer = &trainer->program->buffers[value];
+        int rows = buffer->shape->rows;
+        if (buffer->shape->parameter.name)
+            add_state(trainer, "weights", buffer,
+                      (Tensor){.rank = 1, .shape = {rows}, .data = buffer->row[0]});
+        if (buffer->moments)
+            add_state(trainer, "moments", buffer,
+                      (Tensor){.rank = 2, .shape = {rows, 2}, .data = buffer->moments[0]});
+    }
+}
+
+Trainer *trainer_new(Model *model, const Corpus *corpus, const Predictor *origin,
+                     const Backend *backend, GError **error)
 {
     g_autoptr(Trainer) trainer = g_new(Trainer, 1);
     *trainer = (Trainer){.model = model_ref(model),
                          .corpus = corpus,
                          .weights = weights_new(model->tape, backend, error),
                          .label_weight = weigh_labels(model, corpus),
-                         .order = g_new(int32_t, corpus_size(corpus))};
+                         .order = g_new(int32_t, corpus_size(corpus)),
+                         .ordered = -1,
+                         .state = g_array_new(false, false, sizeof(Tensor)),
+                         .state_names = g_string_chunk_new(256)};
     if (!trainer->weights)
         return NULL;
     trainer->program =
@@ -53,6 +88,10 @@ Trainer *trainer_new(Model *model, const Corpus *corpus, const Backend *backend,
     if (!trainer->program)
         return NULL;
     weights_initialise(trainer->weights, model->vocabulary, stream(trainer, STREAM_WEIGHTS));
+    if (origin && !inherit_weights(trainer->weights, model, origin, error))
+        return NULL;
+    list_state(trainer);
+    trainer_steer(trainer, model->settings);
     trainer->inference = inference_new(model, trainer->weights, PURPOSE_ANSWER);
     return g_steal_pointer(&trainer);
 }
@@ -65,6 +104,8 @@ void trainer_free(Trainer *trainer)
     model_unref(trainer->model);
     g_free(trainer->label_weight);
     g_free(trainer->order);
+    g_array_unref(trainer->state);
+    g_string_chunk_free(trainer->state_names);
     g_free(trainer);
 }
 
@@ -79,10 +120,18 @@ int trainer_useful_cores(const Trainer *trainer)
     return program_useful_cores(trainer->program);
 }
 
+void trainer_steer(Trainer *trainer, const Settings *settings)
+{
+    trainer->lr = settings->lr;
+    trainer->l2 = settings->l2;
+    trainer->clip = settings->clip;
+}
+
 /* Fisher and Yates, inside out: an epoch's order depends on the seed and its number alone. */
 static void shuffle(Trainer *trainer, uint32_t epoch)
 {
     uint32_t key = random_key(stream(trainer, STREAM_ORDER), epoch);
+    trainer->ordered = epoch;
     for (int i = 0; i < corpus_size(trainer->corpus); i++) {
         int other = random_below(random_key(key, i), i + 1);
         trainer->order[i] = other < i ? trainer->order[other] : i;
@@ -95,7 +144,7 @@ static void describe_step(Trainer *trainer, Batch *batch)
     const Settings *settings = trainer->model->settings;
     int steps = trainer_steps_per_epoch(trainer);
     int first = (int)(trainer->step % steps) * settings->batch;
-    if (first == 0)
+    if (trainer->ordered != trainer->step / steps)
         shuffle(trainer, trainer->step / steps);
     int count = MIN(settings->batch, corpus_size(trainer->corpus) - first);
     batch_fill(batch, trainer->corpus, trainer->order + first, count);
@@ -109,9 +158,9 @@ static void describe_step(Trainer *trainer, Batch *batch)
     batch->random = random_key(stream(trainer, STREAM_STEPS), trainer->step);
     double correction = sqrt(1 - pow(ADAM_BETA2, t)) / (1 - pow(ADAM_BETA1, t));
     batch->optimizer = settings->optimizer;
-    batch->rate = settings->lr * (settings->optimizer == OPTIMIZER_ADAM ? correction : 1);
-    batch->clip = settings->clip;
-    batch->l2 = settings->l2;
+    batch->rate = trainer->lr * (settings->optimizer == OPTIMIZER_ADAM ? correction : 1);
+    batch->clip = trainer->clip;
+    batch->l2 = trainer->l2;
     batch->dense = settings->update == UPDATE_DENSE;
 }
 
@@ -135,4 +184,14 @@ Predictor *trainer_snapshot(const Trainer *trainer, GError **error)
 {
     Weights *copy = weights_copy(trainer->weights, error);
     return copy ? predictor_new(trainer->model, copy) : NULL;
+}
+
+const GArray *trainer_save(Trainer *trainer)
+{
+    return trainer->state;
+}
+
+bool trainer_restore(Trainer *trainer, const Safetensors *file, GError **error)
+{
+    return safetensors_read_all(file, trainer->state, error);
 }

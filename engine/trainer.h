@@ -2,17 +2,23 @@
 #pragma once
 
 #include "engine/predictor.h"
+#include "engine/safetensors.h"
 #include "engine/scores.h"
 
 typedef struct Trainer Trainer;
 
-/* `corpus`, every sample of which has a label, must outlive it. */
-Trainer *trainer_new(Model *model, const Corpus *corpus, const Backend *backend, GError **error);
+/* `corpus`, every sample of which has a label, must outlive it. The weights start as those of
+ * `origin` (see inherit.h), or if that is NULL at random. */
+Trainer *trainer_new(Model *model, const Corpus *corpus, const Predictor *origin,
+                     const Backend *backend, GError **error);
 void trainer_free(Trainer *trainer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trainer, trainer_free)
 
 int trainer_steps_per_epoch(const Trainer *trainer);
 int trainer_useful_cores(const Trainer *trainer);
+
+/* Takes `lr`, `l2` and `clip` for the steps to come, in place of the model's. */
+void trainer_steer(Trainer *trainer, const Settings *settings);
 
 /* Learns from the next batch, and adds to `scores` how the model did on it beforehand. It returns
  * the batch's size. The number of cores changes no result. */
@@ -23,3 +29,11 @@ bool trainer_score(Trainer *trainer, const Corpus *corpus, int cores, Scores *sc
                    GError **error);
 
 Predictor *trainer_snapshot(const Trainer *trainer, GError **error);
+
+/* The only way out and in for the trainer's state, which is all that one step leaves to the next.
+ * Saving gives an array of Tensor, which the trainer keeps and which holds until its next step:
+ *   "step"          U8: the steps taken, as a little-endian 64-bit number
+ *   "weights.NAME"  F32 [rows, runs, columns], for each parameter
+ *   "moments.NAME"  F32 [rows, 2, runs, columns]: the optimiser's mean and square, if it learns */
+const GArray *trainer_save(Trainer *trainer);
+bool trainer_restore(Trainer *trainer, const Safetensors *file, GError **error);

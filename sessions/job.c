@@ -15,18 +15,28 @@ struct Job {
     pthread_t thread;
     JobWork *work;
     void *data;
+    LoopCall *cancel;
+    void *cancel_data;
     Progress progress;
     json_t *value; /* these two belong to the job's thread until it is joined */
     GError *error;
 };
 
-static void finish(void *data)
+void job_settle(Job *job, json_t *value, GError *error)
 {
-    g_autoptr(Job) job = data;
-    pthread_join(job->thread, NULL);
+    job->value = value;
+    job->error = error;
     job->done = true;
     for (Waiter *waiter; (waiter = g_queue_pop_head(&job->waiters)); g_free(waiter))
         waiter->then(job, waiter->data);
+    job_unref(job);
+}
+
+static void finish(void *data)
+{
+    Job *job = data;
+    pthread_join(job->thread, NULL);
+    job_settle(job, job->value, job->error);
 }
 
 static void *perform(void *data)
@@ -41,7 +51,7 @@ static void *perform(void *data)
 Job *job_start(Loop *loop, JobWork *work, void *data)
 {
     Job *job = g_new(Job, 1);
-    *job = (Job){.references = 2, .loop = loop, .work = work, .data = data}; /* one for finish() */
+    *job = (Job){.references = 2, .loop = loop, .work = work, .data = data}; /* one to settle */
     job->progress.fraction = -1;
     int failure = pthread_create(&job->thread, NULL, perform, job);
     if (failure) {
@@ -58,6 +68,11 @@ Job *job_ready(json_t *value, GError *error)
                      sizeof(Job));
 }
 
+Job *job_pending(void)
+{
+    return g_memdup2(&(Job){.references = 2, .progress.fraction = -1}, sizeof(Job));
+}
+
 void job_then(Job *job, JobThen *then, void *data)
 {
     if (job->done)
@@ -69,6 +84,14 @@ void job_then(Job *job, JobThen *then, void *data)
 void job_cancel(Job *job)
 {
     job->progress.cancelled = true;
+    if (job->cancel && !job->done)
+        job->cancel(job->cancel_data);
+}
+
+void job_on_cancel(Job *job, LoopCall *call, void *data)
+{
+    job->cancel = call;
+    job->cancel_data = data;
 }
 
 bool job_done(const Job *job)

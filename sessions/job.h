@@ -20,11 +20,19 @@ Job *job_start(Loop *loop, JobWork *work, void *data);
 /* A job that is done already. It takes `value`, or `error` when that is NULL. */
 Job *job_ready(json_t *value, GError *error);
 
+/* A job with no thread, which is done when job_settle() gives it the same. */
+Job *job_pending(void);
+void job_settle(Job *job, json_t *value, GError *error);
+
 /* Calls `then` when the job is done, after those added before it; at once if it is done now. The
  * job lives until then, whoever else lets go of it. */
 void job_then(Job *job, JobThen *then, void *data);
 
 void job_cancel(Job *job);
+
+/* Has job_cancel() make this call too, for as long as the job is not done. */
+void job_on_cancel(Job *job, LoopCall *call, void *data);
+
 bool job_done(const Job *job);
 const Progress *job_progress(const Job *job);
 

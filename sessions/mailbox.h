@@ -11,13 +11,15 @@
 typedef struct {
     double epoch, examples_per_s, seconds_left;
     int threads;
-    json_t *summary, *scores, *samples;
+    bool prepared; /* this is its first report since it read its data */
+    json_t *summary, *scores;
+    char *note;
     Predictor *predictor;
     GArray *points[CURVE_COUNT];
 } Report;
 
 typedef struct {
-    atomic_bool paused;
+    atomic_bool held;    /* it is paused, or in the queue */
     atomic_bool watched; /* someone wants to see the weights move */
 
     Loop *loop;
@@ -27,10 +29,29 @@ typedef struct {
     pthread_mutex_t lock;
     bool full;
     Report report;
+
+    pthread_cond_t bell;
+    bool rung;
+    json_t *change; /* settings that the run has not yet taken */
 } Mailbox;
 
 Mailbox *mailbox_new(Loop *loop, LoopCall *arrived, void *data);
 void mailbox_free(Mailbox *mailbox);
+
+/* ---- Orders. Whoever changes `held`, or cancels the job, must then wake the run. ---- */
+
+void mailbox_wake(Mailbox *mailbox);
+
+/* Sleeps until it is woken, or has been since it last slept. `seconds` may be INFINITY. */
+void mailbox_wait(Mailbox *mailbox, double seconds);
+
+/* Adds a copy of an object of settings to those waiting, and wakes the run. */
+void mailbox_change(Mailbox *mailbox, json_t *settings);
+
+/* Those waiting, or NULL. */
+json_t *mailbox_take_change(Mailbox *mailbox);
+
+/* ---- Reports ---- */
 
 /* Moves the report's parts into the box, and leaves its numbers. */
 void mailbox_send(Mailbox *mailbox, Report *report);

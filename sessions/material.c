@@ -1,5 +1,6 @@
 #include "sessions/material.h"
 
+#include "datasets/checksum.h"
 #include "datasets/split.h"
 #include "engine/models/models.h"
 #include "sessions/tally.h"
@@ -184,8 +185,17 @@ static bool wants_lexicon(const Settings *settings)
            settings->paths != PATHS_NONE;
 }
 
+/* A run that goes on can do without its vector file, as the workspace has the store. */
+static Vectors *open_vectors(const char *path, json_t *checksums, const Workspace *workspace,
+                             Progress *progress, GError **error)
+{
+    const char *id = json_string_value(json_object_get(checksums, "vectors"));
+    return (id ? vectors_open(id, workspace->vectors, NULL) : NULL)
+               ?: vectors_import(path, workspace->vectors, progress, error);
+}
+
 static Model *fit(const Settings *settings, const Dataset *file, const GArray *train,
-                  const Workspace *workspace, Progress *progress, GError **error)
+                  json_t *checksums, const Workspace *workspace, Progress *progress, GError **error)
 {
     g_autoptr(Lexicon) lexicon = NULL;
     if (settings->lexicons && wants_lexicon(settings)) {
@@ -195,7 +205,7 @@ static Model *fit(const Settings *settings, const Dataset *file, const GArray *t
     }
     Vectors *vectors = NULL;
     if (settings->vectors &&
-        !(vectors = vectors_import(settings->vectors, workspace->vectors, progress, error)))
+        !(vectors = open_vectors(settings->vectors, checksums, workspace, progress, error)))
         return NULL;
     return model_fit(settings, file, train, vectors, g_steal_pointer(&lexicon), error);
 }
@@ -219,11 +229,48 @@ static json_t *warnings_about(const Settings *asked, const Model *model)
     return list;
 }
 
-Material *material_prepare(const Settings *settings, const Workspace *workspace, Progress *progress,
-                           GError **error)
+/* Of all that has been read so far, by the name of the setting that gave it. */
+static json_t *checksums_of(const Material *material)
+{
+    json_t *checksums = json_object();
+    for (PartName part = 0; part < PART_COUNT; part++)
+        if (material->files[part])
+            json_object_set_new(checksums, part_names[part],
+                                json_string(material->files[part]->checksum));
+    const Model *model = material->model;
+    const Vectors *vectors = model ? vocabulary_vectors(model->vocabulary) : NULL;
+    if (vectors)
+        json_object_set_new(checksums, "vectors", json_string(vectors_id(vectors)));
+    if (model && model->lexicon) {
+        GBytes *bytes = lexicon_bytes(model->lexicon);
+        g_autoptr(Checksum) checksum = checksum_new();
+        checksum_add(checksum, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+        g_autofree char *text = checksum_text(checksum);
+        json_object_set_new(checksums, "lexicons", json_string(text));
+    }
+    return checksums;
+}
+
+static bool check_unchanged(const Material *material, const Settings *settings, json_t *before,
+                            GError **error)
+{
+    json_auto_t *checksums = before ? checksums_of(material) : NULL;
+    json_auto_t *paths = settings_to_json(settings);
+    const char *name;
+    json_t *checksum;
+    json_object_foreach (checksums, name, checksum)
+        if (!json_equal(checksum, json_object_get(before, name)))
+            return FAIL(error, "%s has changed since %s started; name the original with %s=FILE",
+                        json_string_value(json_object_get(paths, name)), settings->name, name);
+    return true;
+}
+
+Material *material_prepare(const Settings *settings, json_t *checksums, const Workspace *workspace,
+                           Progress *progress, GError **error)
 {
     g_autoptr(Material) material = g_new0(Material, 1);
-    if (!material_read(settings, material->files, progress, error))
+    if (!material_read(settings, material->files, progress, error) ||
+        !check_unchanged(material, settings, checksums, error))
         return NULL;
     material->skipped = skipped_in(material->files);
     g_autoptr(GArray) train = g_array_new(false, false, sizeof(Example));
@@ -235,8 +282,9 @@ Material *material_prepare(const Settings *settings, const Workspace *workspace,
         return NULL;
     }
 
-    material->model = fit(settings, material->files[PART_TRAIN], train, workspace, progress, error);
-    if (!material->model)
+    material->model =
+        fit(settings, material->files[PART_TRAIN], train, checksums, workspace, progress, error);
+    if (!material->model || !check_unchanged(material, settings, checksums, error))
         return NULL;
     material->warnings = warnings_about(settings, material->model);
     const Dataset *test = material->files[PART_TEST];
@@ -290,22 +338,14 @@ void material_describe(const Material *material, json_t *summary)
         json_object_set_new(summary, "lexicon", lexicon_facts(material->model->lexicon));
     const Settings *settings = material->model->settings;
     json_t *examples = json_object();
-    json_t *checksums = json_object();
-    for (PartName part = 0; part < PART_COUNT; part++) {
+    for (PartName part = 0; part < PART_COUNT; part++)
         json_object_set_new(examples, part_names[part],
                             json_integer(material->parts[part].examples->len));
-        if (material->files[part])
-            json_object_set_new(checksums, part_names[part],
-                                json_string(material->files[part]->checksum));
-    }
-    const Vectors *vectors = vocabulary_vectors(material->model->vocabulary);
-    if (vectors)
-        json_object_set_new(checksums, "vectors", json_string(vectors_id(vectors)));
     g_autofree char *file = g_filename_display_basename(settings->train);
     json_object_update_new(
         summary, json_pack("{ss so so so so}", "source", settings->data ? settings->data : file,
                            "examples", examples, "skipped", json_deep_copy(material->skipped),
-                           "coverage", coverage(material), "checksums", checksums));
+                           "coverage", coverage(material), "checksums", checksums_of(material)));
 }
 
 /* Adds up to `wanted` texts, whose aspects disagree if `mixed` and otherwise do not. */

@@ -41,9 +41,10 @@ bool material_read(const Settings *settings, Dataset *files[PART_COUNT], Progres
 /* How to read a file for a trained model: as `given` says, and otherwise as its own were read. */
 ReadOptions material_reading(const Settings *given, const Model *model, Progress *progress);
 
-/* Only the training part shapes the model. */
-Material *material_prepare(const Settings *settings, const Workspace *workspace, Progress *progress,
-                           GError **error);
+/* Only the training part shapes the model. For a run that goes on, `checksums` are those that
+ * material_describe() gave, and any other content is an error; otherwise NULL. */
+Material *material_prepare(const Settings *settings, json_t *checksums, const Workspace *workspace,
+                           Progress *progress, GError **error);
 void material_free(Material *material);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, material_free)
 

@@ -1,26 +1,45 @@
 #include "sessions/metrics.h"
 
+#include "datasets/partial.h"
 #include "sessions/workspace.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char *const curve_keys[CURVE_COUNT] = {"train_loss", "dev_loss", "train_f1", "dev_f1"};
 
 struct Metrics {
-    char *path;
-    FILE *file;
+    Partial file;
+    off_t size;
     GString *pending;
 };
 
-Metrics *metrics_create(const char *path, GError **error)
+static GString *lines_kept(const char *path, int64_t keep)
 {
-    FILE *file = fopen(path, "we");
-    if (file)
-        return g_memdup2(&(Metrics){g_strdup(path), file, lines_new()}, sizeof(Metrics));
-    (void)FAIL(error, "cannot write %s: %s", path, g_strerror(errno));
-    return NULL;
+    g_autofree char *text = NULL;
+    size_t size = 0;
+    const char *last = keep > 0 && g_file_get_contents(path, &text, &size, NULL)
+                           ? memrchr(text, '\n', MIN(size, (size_t)keep))
+                           : NULL;
+    return last ? g_string_new_len(text, last + 1 - text) : lines_new();
+}
+
+Metrics *metrics_create(const char *path, int64_t keep, GError **error)
+{
+    g_autoptr(GString) lines = lines_kept(path, keep);
+    if (!store_bytes(path, lines->str, lines->len, error))
+        return NULL;
+    int fd = open(path, O_WRONLY | O_CLOEXEC);
+    if (fd < 0) {
+        (void)FAIL(error, "cannot write %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    Metrics metrics = {{.path = g_strdup(path), .fd = fd}, (off_t)lines->len, g_string_new(NULL)};
+    return g_memdup2(&metrics, sizeof metrics);
 }
 
 void metrics_add(Metrics *metrics, Curve curve, CurvePoint point)
@@ -31,32 +50,74 @@ void metrics_add(Metrics *metrics, Curve curve, CurvePoint point)
 
 bool metrics_flush(Metrics *metrics, GError **error)
 {
-    bool written = fputs(metrics->pending->str, metrics->file) != EOF && fflush(metrics->file) == 0;
-    g_string_truncate(metrics->pending, 0);
-    return written || FAIL(error, "cannot write %s: %s", metrics->path, g_strerror(errno));
+    GString *pending = metrics->pending;
+    if (!partial_write(&metrics->file, metrics->size, pending->str, pending->len, error))
+        return false;
+    metrics->size += (off_t)pending->len;
+    g_string_truncate(pending, 0);
+    return true;
+}
+
+bool metrics_sync(Metrics *metrics, int64_t *size, GError **error)
+{
+    if (!metrics_flush(metrics, error))
+        return false;
+    *size = metrics->size;
+    return fsync(metrics->file.fd) == 0 ||
+           FAIL(error, "cannot write %s: %s", metrics->file.path, g_strerror(errno));
 }
 
 void metrics_close(Metrics *metrics)
 {
-    (void)fclose(metrics->file);
+    close(metrics->file.fd);
     g_string_free(metrics->pending, true);
-    g_free(metrics->path);
+    g_free(metrics->file.path);
     g_free(metrics);
 }
 
-void metrics_read(const char *path, GArray *const curves[CURVE_COUNT])
+static void add_point(json_t *line, GArray *const curves[CURVE_COUNT])
 {
-    for (Curve curve = 0; curve < CURVE_COUNT; curve++)
-        g_array_set_size(curves[curve], 0);
-    g_autofree char *text = NULL;
-    g_file_get_contents(path, &text, NULL, NULL);
-    for (const char *line = text, *end; line && (end = strchr(line, '\n')); line = end + 1) {
-        json_auto_t *object = json_loadb(line, end - line, 0, NULL);
-        for (Curve curve = 0; curve < CURVE_COUNT; curve++) {
-            CurvePoint point;
-            if (json_unpack(object, "{sF sF}", "epoch", &point.epoch, curve_keys[curve],
-                            &point.value) == 0)
-                g_array_append_val(curves[curve], point);
-        }
+    for (Curve curve = 0; curve < CURVE_COUNT; curve++) {
+        json_t *value = json_object_get(line, curve_keys[curve]);
+        CurvePoint point = {json_number_value(json_object_get(line, "epoch")),
+                            json_number_value(value)};
+        if (json_is_number(value))
+            g_array_append_val(curves[curve], point);
     }
+}
+
+static bool read_lines(FILE *file, const char *path, GArray *const curves[CURVE_COUNT],
+                       Bookmark *bookmark, GError **error)
+{
+    g_autofree char *text = NULL;
+    size_t room = 0;
+    bool sound = true;
+    for (ssize_t size; (size = getline(&text, &room, file)) > 0 && text[size - 1] == '\n';) {
+        json_auto_t *line = json_loadb(text, size, 0, NULL);
+        if (bookmark->offset == 0 && line && !check_format(line, path, error))
+            return false;
+        sound &= line != NULL;
+        add_point(line, curves);
+        bookmark->offset += size;
+    }
+    return sound || FAIL(error, "%s is damaged; some of its points are lost", path);
+}
+
+bool metrics_read(const char *path, GArray *const curves[CURVE_COUNT], Bookmark *bookmark,
+                  GError **error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return errno == ENOENT || FAIL(error, "cannot read %s: %s", path, g_strerror(errno));
+    struct stat status = {0};
+    (void)fstat(fileno(file), &status);
+    if (status.st_ino != bookmark->file || status.st_size < bookmark->offset) {
+        *bookmark = (Bookmark){status.st_ino, 0};
+        for (Curve curve = 0; curve < CURVE_COUNT; curve++)
+            g_array_set_size(curves[curve], 0);
+    }
+    (void)fseeko(file, bookmark->offset, SEEK_SET);
+    bool sound = read_lines(file, path, curves, bookmark, error);
+    (void)fclose(file);
+    return sound;
 }

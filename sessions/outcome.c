@@ -34,10 +34,9 @@ static bool save_answers(const Predictor *best, const Part *dev, const char *fol
            store_bytes(path, lines->str, lines->len, error);
 }
 
-static bool save_model(const Predictor *best, const char *folder, GError **error)
+bool outcome_store_model(const Predictor *predictor, const char *path, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, RUN_MODEL, NULL);
-    g_autoptr(GBytes) file = model_file_write(best);
+    g_autoptr(GBytes) file = model_file_write(predictor);
     return store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
 }
 
@@ -54,7 +53,8 @@ json_t *outcome_score(const Predictor *predictor, const Part *part, int cores, G
 bool outcome_save(const Predictor *best, const Material *material, const char *folder, int cores,
                   json_t *summary, GError **error)
 {
-    if (!save_model(best, folder, error) ||
+    g_autofree char *path = g_build_filename(folder, RUN_MODEL, NULL);
+    if (!outcome_store_model(best, path, error) ||
         !save_answers(best, &material->parts[PART_DEV], folder, cores, error))
         return false;
     const Part *test = &material->parts[PART_TEST];

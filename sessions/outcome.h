@@ -9,5 +9,7 @@
 bool outcome_save(const Predictor *best, const Material *material, const char *folder, int cores,
                   json_t *summary, GError **error);
 
+bool outcome_store_model(const Predictor *predictor, const char *path, GError **error);
+
 /* The scores of a predictor on a part. */
 json_t *outcome_score(const Predictor *predictor, const Part *part, int cores, GError **error);

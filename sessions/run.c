@@ -35,7 +35,7 @@ void run_free(Run *run)
 bool run_adopt_summary(Run *run, json_t *summary, GError **error)
 {
     json_t *given = json_object_get(summary, "settings");
-    Settings *settings = json_is_object(given) ? settings_new(given, error) : NULL;
+    Settings *settings = json_is_object(given) ? settings_restore(given, error) : NULL;
     if (!settings) {
         json_decref(summary);
         return json_is_object(given) ? false : FAIL(error, "it has no settings");
@@ -44,6 +44,9 @@ bool run_adopt_summary(Run *run, json_t *summary, GError **error)
     run->settings = settings;
     json_decref(run->summary);
     run->summary = summary;
+    json_decref(run->link->samples);
+    run->link->samples = json_incref(json_object_get(summary, "samples"));
+    json_object_del(summary, "samples");
     run_load_notes(run);
     return true;
 }
@@ -83,9 +86,6 @@ bool run_load(Run *run, GError **error)
     json_t *summary = load_json(path, error);
     if (!summary)
         return false;
-    json_decref(run->link->samples);
-    run->link->samples = json_incref(json_object_get(summary, "samples"));
-    json_object_del(summary, "samples");
     json_object_set_new(summary, "run",
                         json_string(run->name)); /* its folder may have been renamed */
     g_autoptr(GError) cause = NULL;
@@ -105,5 +105,5 @@ void run_load_curves(Run *run)
     g_autofree char *path =
         workspace_run_file(run->link->workbench->workspace, run->name, RUN_METRICS);
     if (!run->job && (run->curves[CURVE_DEV_F1]->len == 0 || run->state == RUN_INTERRUPTED))
-        metrics_read(path, run->curves);
+        metrics_read(path, run->curves, &(Bookmark){0}, NULL);
 }

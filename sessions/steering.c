@@ -44,13 +44,13 @@ static void report_arrived(void *data)
                                 report.points[curve]->len);
     bool new_weights = report.predictor != NULL;
     TAKE_NEWER(&link->predictor, &report.predictor);
-    TAKE_NEWER(&link->samples, &report.samples);
+    if (report.note)
+        workbench_note(link->workbench, "%s: %s", run->name, report.note);
     TAKE_NEWER(&run->scores, &report.scores);
-    bool first = !json_object_get(run->summary, "examples");
     if (report.summary)
         run_adopt_summary(run, g_steal_pointer(&report.summary), NULL);
-    run_set_state(run, link->assignment.mailbox->paused ? RUN_PAUSED : RUN_TRAINING);
-    if (first)
+    run_set_state(run, link->assignment.mailbox->held ? RUN_PAUSED : RUN_TRAINING);
+    if (report.prepared)
         announce(run);
     if (new_weights && run == link->workbench->selected)
         attention_refresh(link->workbench);
@@ -68,10 +68,14 @@ static void run_ended(Job *job, void *data)
     g_clear_pointer(&link->assignment.settings, settings_free);
     g_clear_pointer(&link->assignment.summary, json_decref);
     g_clear_pointer(&link->assignment.mailbox, mailbox_free);
-    if (started)
+    if (job_value(job))
+        run_adopt_summary(run, json_incref(job_value(job)), NULL);
+    if (started || job_value(job)) {
         workbench_spare_memory(link->workbench, run);
-    else
-        workbench_forget_run(link->workbench, run);
+        return;
+    }
+    workspace_release(link->workbench->workspace, run->name);
+    workbench_forget_run(link->workbench, run);
 }
 
 /* ---- Starting ---- */
@@ -116,10 +120,10 @@ Run *workbench_train(Workbench *workbench, json_t *given, GError **error)
     workbench_add_run(workbench, run);
     workbench_select(workbench, run);
     g_autoptr(Job) job = job_ref(run->job);
+    job_on_cancel(job, (LoopCall *)mailbox_wake, run->link->assignment.mailbox);
     job_then(job, run_ended, run);
     if (run->job)
         return run;
-    workspace_release(workbench->workspace, run->name); /* its thread never started */
     g_propagate_error(error, g_error_copy(job_error(job)));
     return NULL;
 }
@@ -147,7 +151,7 @@ bool workbench_pause(Workbench *workbench G_GNUC_UNUSED, Run *run, GError **erro
 {
     if (!require(run, run_is_live(run) && run->state != RUN_PAUSED, "pause", error))
         return false;
-    run->link->assignment.mailbox->paused = true;
+    run->link->assignment.mailbox->held = true;
     run_set_state(run, RUN_PAUSED);
     return true;
 }
@@ -156,7 +160,8 @@ bool workbench_resume(Workbench *workbench G_GNUC_UNUSED, Run *run, GError **err
 {
     if (!require(run, run->state == RUN_PAUSED, "resume", error))
         return false;
-    run->link->assignment.mailbox->paused = false;
+    run->link->assignment.mailbox->held = false;
+    mailbox_wake(run->link->assignment.mailbox);
     run_set_state(run, json_object_get(run->summary, "examples") ? RUN_TRAINING : RUN_PREPARING);
     return true;
 }

@@ -1,5 +1,6 @@
-/* A run's own thread: it prepares, trains until the dev score stops rising, scores the best epoch
- * on the test file, and saves. */
+/* A run's own thread: it waits its turn, prepares, goes on from the run's checkpoint if there is
+ * one, trains until the dev score stops rising, scores the best epoch on the test file, and saves.
+ */
 #pragma once
 
 #include "sessions/cores.h"
@@ -8,13 +9,18 @@
 
 /* Nothing here may change or go until the job is done. */
 typedef struct {
-    Settings *settings; /* named, with its files located */
-    json_t *summary;    /* the thread's own copy */
+    Settings *settings; /* those that it starts with: named, with its files located */
+    json_t *summary;    /* the thread's own copy of the run's record */
     const Workspace *workspace;
     Cores *cores;
     Mailbox *mailbox;
+
+    /* For a new fork, its parent's weights, or else the file that has them. */
+    Predictor *parent;
+    char *parent_file;
 } Assignment;
 
-/* A JobWork on an Assignment, whose value is the summary. Cancelling the job stops the run, which
- * is then saved like any other. A run that fails before its first report leaves no folder. */
+/* A JobWork on an Assignment, whose value is the record. Cancelling the job and waking the mailbox
+ * stops the run, which is then saved like any other. A run that fails before its first step sends
+ * no summary, and writes over nothing. */
 json_t *training_work(void *assignment, Progress *progress, GError **error);

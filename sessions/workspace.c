@@ -116,7 +116,7 @@ char *workspace_claim(const Workspace *workspace, const char *name, const char *
 void workspace_release(const Workspace *workspace, const char *name)
 {
     for (const char *const *file =
-             (const char *[]){RUN_MODEL, RUN_DEV, RUN_METRICS, RUN_RECORD, "", NULL};
+             (const char *[]){RUN_MODEL, RUN_ORIGIN, RUN_DEV, RUN_METRICS, RUN_RECORD, "", NULL};
          *file; file++) {
         g_autofree char *path = workspace_run_file(workspace, name, *file);
         g_remove(path);
@@ -148,14 +148,18 @@ json_t *load_json(const char *path, GError **error)
     if (!g_file_get_contents(path, &text, &size, error))
         return NULL;
     json_auto_t *object = json_loadb(text, size, 0, NULL);
+    if (!check_format(object, path, error))
+        return NULL;
+    json_object_del(object, "format");
+    return json_incref(object);
+}
+
+bool check_format(json_t *object, const char *path, GError **error)
+{
     json_int_t format = json_integer_value(json_object_get(object, "format"));
     if (format < 1)
-        (void)FAIL(error, "%s is damaged", path);
-    else if (format > WORKSPACE_FORMAT)
-        (void)FAIL(error, "%s was written by a newer dymem", path);
-    else
-        return json_object_del(object, "format"), json_incref(object);
-    return NULL;
+        return FAIL(error, "%s is damaged", path);
+    return format <= WORKSPACE_FORMAT || FAIL(error, "%s was written by a newer dymem", path);
 }
 
 bool is_missing(const GError *error)

@@ -22,6 +22,8 @@ enum { WORKSPACE_FORMAT = 1 };
 #define RUN_METRICS "metrics.jsonl"
 #define RUN_MODEL "model.safetensors"
 #define RUN_DEV "dev.jsonl"
+#define RUN_CHECKPOINT "checkpoint.safetensors"
+#define RUN_ORIGIN "origin.safetensors"
 #define RUN_NOTES "notes.json"
 
 typedef struct {
@@ -54,6 +56,9 @@ bool store_bytes(const char *path, const void *bytes, size_t size, GError **erro
 /* An object, with its format added or checked and removed. */
 bool store_json(const char *path, json_t *object, GError **error);
 json_t *load_json(const char *path, GError **error);
+
+/* Whether this release reads the "format" of an object from `path`. */
+bool check_format(json_t *object, const char *path, GError **error);
 
 /* Whether reading failed only because there is no such file. */
 bool is_missing(const GError *error);

@@ -81,6 +81,7 @@ Value blueprint_aspects(const Blueprint *blueprint, Value words)
                                                        .rows = blueprint->categories,
                                                        .columns = settings->dim,
                                                        .scale = settings->scale,
+                                                       .categories = true,
                                                        .blank = true});
 }
 

@@ -1,0 +1,45 @@
+#include "engine/checkpoint.h"
+
+#include "engine/cpu/cpu.h"
+#include "engine/model_file.h"
+
+#define FORMAT "1"
+
+GBytes *checkpoint_write(Trainer *trainer, const Predictor *best, json_t *place)
+{
+    g_autofree char *text = json_dumps(place, JSON_COMPACT);
+    json_auto_t *metadata = json_pack("{ss ss}", "checkpoint", FORMAT, "place", text);
+    return model_file_write_with(best, metadata, trainer_save(trainer));
+}
+
+Checkpoint *checkpoint_open(const char *path, GError **error)
+{
+    g_autoptr(Safetensors) file = safetensors_open(path, error);
+    if (!file)
+        return NULL;
+    const char *format = safetensors_metadata(file, "checkpoint");
+    json_auto_t *place = json_loads(safetensors_metadata(file, "place") ?: "", 0, NULL);
+    if (format && !g_str_equal(format, FORMAT))
+        (void)FAIL(error, "%s was written by a newer dymem", path);
+    else if (!format || !place)
+        (void)FAIL(error, "%s is not a checkpoint", path);
+    else
+        return g_memdup2(&(Checkpoint){g_steal_pointer(&file), json_incref(place)},
+                         sizeof(Checkpoint));
+    return NULL;
+}
+
+void checkpoint_close(Checkpoint *checkpoint)
+{
+    safetensors_close(checkpoint->file);
+    json_decref(checkpoint->place);
+    g_free(checkpoint);
+}
+
+Predictor *checkpoint_restore(const Checkpoint *checkpoint, Trainer *trainer, Model *model,
+                              GError **error)
+{
+    return trainer_restore(trainer, checkpoint->file, error)
+               ? model_file_weights(checkpoint->file, model, cpu_backend(), error)
+               : NULL;
+}
