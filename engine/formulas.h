@@ -6,7 +6,11 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __CUDACC__
+#define FORMULA static __host__ __device__ __forceinline__
+#else
 #define FORMULA static inline __attribute__((always_inline))
+#endif
 
 /* e^x = power * (1 + rest), where power is the nearest power of two. */
 FORMULA float formula_exp_parts(float x, float *power)
@@ -74,6 +78,8 @@ FORMULA int likeliest(const float *probabilities, int labels)
         best = probabilities[k] > probabilities[best] ? k : best;
     return best;
 }
+
+typedef enum { OPTIMIZER_ADAM, OPTIMIZER_ADAGRAD, OPTIMIZER_SGD } Optimizer;
 
 #define ADAM_BETA1 0.9F
 #define ADAM_BETA2 0.999F

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "datasets/dataset.h"
+#include "engine/formulas.h"
 
 typedef enum { PRESET_DEFAULT, PRESET_PAPER } Preset;
 typedef enum { UPDATE_ROWS, UPDATE_DENSE } Update;
 typedef enum { HOLO_BOTH, HOLO_CONVOLUTION, HOLO_CORRELATION } HoloTerms;
 typedef enum { QUERY_SUM, QUERY_MEAN } Query;
 typedef enum { SPLIT_TEXTS, SPLIT_RANDOM } Split;
-typedef enum { OPTIMIZER_ADAM, OPTIMIZER_ADAGRAD, OPTIMIZER_SGD } Optimizer;
 typedef enum { AT_ADDED, AT_JOINED } AtScores;
 typedef enum { PATHS_ALL, PATHS_AUTOMATIC, PATHS_MANUAL, PATHS_NONE } Paths;
 typedef enum { MERGE_TIED, MERGE_FREE } Merge;

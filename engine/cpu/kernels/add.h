@@ -3,8 +3,6 @@
 
 #include "engine/cpu/kernels/simd.h"
 
-enum { ADD_X, ADD_SHIFT };
-
 static void add_forward(const Launch *launch, const Site *site)
 {
     const Buffer *out = launch->out;

@@ -4,10 +4,6 @@
 
 #include "engine/cpu/kernels/products.h"
 
-enum { SCORE_MEMORIES, SCORE_QUERY };
-enum { READ_SCORES, READ_CONTENTS, READ_CARRIED, READ_SHIFT, READ_MIX };
-enum { READ_WEIGHTS, READ_SQUASHED };
-
 /* Groups are taken this many at a time. */
 enum { SCORE_GROUPS = 12 };
 

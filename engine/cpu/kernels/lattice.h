@@ -5,10 +5,6 @@
 #include "engine/cpu/kernels/cell.h"
 #include "engine/cpu/kernels/gather.h"
 
-/* An op's inputs are these, for each NodeKind in turn. */
-enum { BLOCK_INPUT, BLOCK_HIDDEN, BLOCK_PEEP, BLOCK_PEEP_OUT, BLOCK_PARTS };
-enum { LATTICE_GATES, LATTICE_C, LATTICE_DC, LATTICE_DGATES, LATTICE_TRUST };
-
 INLINE const Buffer *const *block_of(const Launch *launch, const Node *node)
 {
     return launch->in + node->kind * BLOCK_PARTS;

@@ -4,8 +4,6 @@
 #include "engine/cpu/blas.h"
 #include "engine/cpu/kernels/gather.h"
 
-enum { LINEAR_X, LINEAR_WEIGHTS, LINEAR_BIAS };
-
 /* OpenBLAS packs its operands, which pays on many rows, and sooner if its vectors are wider than
  * ours. It is kept to training, because a row's last bits then depend on its neighbours. */
 INLINE bool suits_blas(const Launch *launch, const Site *site, Span rows)

@@ -5,24 +5,11 @@
 #include "engine/cpu/kernels/cell.h"
 #include "engine/cpu/kernels/gather.h"
 
-enum { LSTM_INPUT, LSTM_WEIGHTS, LSTM_SHIFT };
-enum { LSTM_GATES, LSTM_C, LSTM_DC, LSTM_PREVIOUS };
-
-/* The rows that a reading visits: `first`, then every `step` on, `length` in all. */
-typedef struct {
-    int first, step, length;
-} Walk;
-
 INLINE Walk walk_of(const Launch *launch, const Site *site, Extent extent, int example)
 {
     Span rows = rows_of_example(site, extent, example);
     const Target *target = &site->batch->target[example];
-    switch (launch->op->option) {
-    case READING_TO_TERM: return (Walk){rows.first, 1, target->term + target->term_length};
-    case READING_BACK_TO_TERM:
-        return (Walk){rows.end - 1, -1, rows.end - rows.first - target->term};
-    default: return (Walk){rows.first, 1, rows.end - rows.first};
-    }
+    return walk_over(launch->op->option, rows.first, rows.end, target->term, target->term_length);
 }
 
 /* The examples of a pack that are still reading at one time. */

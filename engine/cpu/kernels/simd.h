@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/cpu/site.h"
-#include "engine/formulas.h"
+#include "engine/ops.h"
 
 #if defined(__AVX512F__)
 enum { LANES = 16, REGISTERS = 32 };

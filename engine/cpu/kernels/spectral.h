@@ -9,7 +9,6 @@
 
 #include "engine/cpu/kernels/gather.h"
 
-enum { SPECTRAL_A, SPECTRAL_H1, SPECTRAL_H2, SPECTRAL_FILTERS };
 enum { STRAIGHT, CROSSED };
 
 INLINE Vec swap_parts(Vec v)
