@@ -20,12 +20,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).parent
 MODELS = ("memnn", "holo", "tensor")
+LSTMS = ("lstm", "td-lstm", "at-lstm", "atae-lstm")
 PAPER = ("preset=paper", "update=rows", "hops=4", "slices=4")
 ROUNDS = 5
 SEEDS = range(1, 6)
@@ -42,6 +44,15 @@ class Measured:
         return json.loads(self.output)
 
 
+@dataclass
+class Workload:
+    model: str
+    peers: list[str]
+    epochs: int
+    settings: list[str]
+    flags: list[str]
+
+
 def measure(*command: object, env: dict[str, str] | None = None) -> Measured:
     """GNU time starts the command, because a child of this process would inherit its peak memory."""
     began = time.perf_counter()
@@ -51,9 +62,9 @@ def measure(*command: object, env: dict[str, str] | None = None) -> Measured:
     return Measured(time.perf_counter() - began, int(done.stderr.split()[-1]) * 1024 / 1e6, done.stdout)
 
 
-def table(title: str, header: list[str], rows: list[list[str]]) -> None:
+def table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:
     print(f"\n## {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
+    for row in itertools.chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(row) + " |", flush=True)
 
 
@@ -73,6 +84,11 @@ class Bench:
             "vectors": find("glove.840B*.txt*"),
         }
         self.settings = [f"{key}={path}" for key, path in self.files.items()]
+        self.tweet_files = {
+            "train": find("twitter-2013train-A.tsv"),
+            "dev": find("twitter-2013dev-A.tsv"),
+            "test": find("twitter-test-gold-B.tsv"),
+        }
 
     def dymem(self, *arguments: object, env: dict[str, str] | None = None) -> Measured:
         return measure(self.binary, *arguments, env=env)
@@ -80,41 +96,63 @@ class Bench:
     def train(self, *settings: str, env: dict[str, str] | None = None) -> Measured:
         return self.dymem("train", *self.settings, *settings, "--json", env=env)
 
-    def peer(self, name: str, model: str, env: dict[str, str]) -> float:
+    def workloads(self) -> list[Workload]:
+        """The same files, batches, sizes and length cap for dymem and for the peers."""
         flags = [f"--{setting}" for setting in self.settings]
-        script = HERE / f"{name}_peer.py"
-        run = measure(sys.executable, script, f"--model={model}", "--epochs=6", "--patience=0", *flags, env=env)
-        return float(run.json["epoch_s"])
+        loads = [Workload(model, ["jax", "torch"], 6, self.settings, flags) for model in ("nbow", *MODELS)]
+        for model in LSTMS:
+            loads.append(Workload(model, ["jax"] * (model == "lstm") + ["torch"], 3, self.settings, flags))
+        tweets = [f"train={self.tweet_files['train']}", f"test={self.tweet_files['test']}", self.settings[2]]
+        folder = find("subjclueslen1-HLTEMNLP05.tff").parents[1]
+        flags = [f"--{each}" for each in (*tweets, "task=message", "batch=10", f"lexicons={folder}")]
+        settings = [*tweets, "lexicons=nrc-hashtag,mpqa", "length_cap=95"]
+        return [*loads, Workload("dag-lstm", ["jax", "torch"], 3, settings, flags)]
+
+    def race(self, load: Workload, env: dict[str, str]) -> list[str]:
+        """Rounds alternate between the programs, so that a drifting machine treats them alike."""
+        limits = [f"model={load.model}", f"epochs={load.epochs}", "patience=0"]
+        ours, theirs = [], {peer: [] for peer in load.peers}
+        for turn in range(3):
+            ours.append(self.dymem("train", *load.settings, *PAPER, *limits, "--json", env=env))
+            for peer in [min(theirs, key=lambda name: theirs[name][0])] if turn else load.peers:
+                command = (sys.executable, HERE / f"{peer}_peer.py", *load.flags, *(f"--{each}" for each in limits))
+                theirs[peer].append(measure(*command, env=env).json["epoch_s"])
+        seconds = statistics.median(run.json["epoch_s"] for run in ours)
+        peers = {peer: statistics.median(times) for peer, times in theirs.items()}
+        times = [f"{1000 * peers[peer]:,.0f}" if peer in peers else "" for peer in ("jax", "torch")]
+        lead, memory = min(peers.values()) / seconds, max(run.megabytes for run in ours)
+        return [f"`{load.model}`", f"{1000 * seconds:,.1f}", *times, f"{lead:.1f}×", f"{memory:.0f}"]
 
     def epochs(self) -> None:
-        """Rounds alternate between the programs, so that a drifting machine treats them alike."""
         free = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
         for env in [free] + [dict(os.environ)] * ("OPENBLAS_CORETYPE" in os.environ):
-            rows = []
-            for model in MODELS:
-                ours, jax = [], []
-                for _ in range(ROUNDS):
-                    ours.append(self.train(*PAPER, f"model={model}", "epochs=6", "patience=0", env=env))
-                    jax.append(self.peer("jax", model, env))
-                seconds = [statistics.median(run.json["epoch_s"] for run in ours), statistics.median(jax)]
-                seconds.append(self.peer("torch", model, env))
-                times = [f"{1000 * each:.1f}" for each in seconds]
-                memory = max(run.megabytes for run in ours)
-                rows.append([model, *times, f"{min(seconds[1:]) / seconds[0]:.1f}×", f"{memory:.0f}"])
             core = self.dymem("doctor", "--json", env=env).json["blas_core"]
             header = ["Model", "dymem, ms", "JAX, ms", "PyTorch, ms", "Lead", "Peak MB"]
-            table(f"An epoch, with BLAS core {core}", header, rows)
+            table(f"An epoch, with BLAS core {core}", header, (self.race(load, env) for load in self.workloads()))
+
+    def scored(self, *settings: str) -> list[str]:
+        runs = [self.dymem("train", *settings, f"seed={seed}", "--json") for seed in SEEDS]
+        scores = [run.json["test"]["f1"] for run in runs]
+        seconds = statistics.mean(run.seconds for run in runs)
+        return [f"{statistics.mean(scores):.1f} ± {statistics.stdev(scores):.1f}", f"{seconds:.1f}"]
+
+    def presets(self, title: str, recipes: dict[str, list[str]]) -> None:
+        rows = (
+            [name, *self.scored(*settings, "preset=paper"), *self.scored(*settings, "preset=default")]
+            for name, settings in recipes.items()
+        )
+        table(title, ["", "`preset=paper`", "Seconds", "`preset=default`", "Seconds"], rows)
 
     def accuracy(self) -> None:
-        rows = []
-        for model in MODELS:
-            rows.append([model])
-            for preset in ("paper", "default"):
-                runs = [self.train(f"model={model}", f"preset={preset}", f"seed={seed}") for seed in SEEDS]
-                scores = [run.json["test"]["f1"] for run in runs]
-                rows[-1].append(f"{statistics.mean(scores):.1f} ± {statistics.stdev(scores):.1f}")
-                rows[-1].append(f"{statistics.mean(run.seconds for run in runs):.1f}")
-        table("Test macro-F1", ["Model", "`preset=paper`", "Seconds", "`preset=default`", "Seconds"], rows)
+        self.presets("Restaurants, test macro-F1", {f"`{name}`": [*self.settings, f"model={name}"] for name in MODELS})
+
+    def paths(self) -> None:
+        learned = self.scratch / "distant.txt"
+        sides = ("positive=joy", "negative=anger,disgust,fear,sadness")
+        self.dymem("lexicon", "sentiment140,emotions", *sides, f"output={learned}")
+        dag = ["model=dag-lstm", self.settings[2], *(f"{part}={path}" for part, path in self.tweet_files.items())]
+        recipes = {"All paths": [*dag, f"lexicons=nrc-hashtag,mpqa,{learned}"], "`paths=none`": [*dag, "paths=none"]}
+        self.presets("`dag-lstm` on the 2013 tweets, test SemEval F1", recipes)
 
     def screen(self) -> None:
         figures = measure(sys.executable, HERE / "screen.py", self.binary, *self.settings, *PAPER, "model=tensor")
@@ -197,7 +235,7 @@ class Bench:
 
 
 def main() -> None:
-    sections = ("epochs", "accuracy", "screen", "predict", "scaling", "vectors", "lexicon")
+    sections = ("epochs", "accuracy", "paths", "screen", "predict", "scaling", "vectors", "lexicon")
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(sections) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(sections)}")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
