@@ -47,5 +47,9 @@ int64_t vectors_missing(const Vectors *vectors);
  * has its lower-case vector, or else that of its commonest spelling. */
 const float *vectors_rows(const Vectors *vectors);
 
+/* Copies one of those rows, without its padding. Unlike reading it in place, this does not add the
+ * pages around it to the process's memory. */
+void vectors_copy(const Vectors *vectors, const float *row, float *to);
+
 /* The row of a folded word, or -1. */
 int32_t vectors_find(const Vectors *vectors, const char *word);

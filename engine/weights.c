@@ -94,7 +94,7 @@ static void initialise(float **rows, const Shape *shape, const Vocabulary *vocab
         const float *pretrained =
             parameter->words && vocabulary ? vocabulary_vector(vocabulary, r) : NULL;
         if (pretrained)
-            memcpy(rows[r], pretrained, shape->columns * sizeof(float));
+            vectors_copy(vocabulary_vectors(vocabulary), pretrained, rows[r]);
         else
             draw_row(rows[r], parameter, r, random_key(key, r));
     }

@@ -235,6 +235,13 @@ const float *vectors_rows(const Vectors *vectors)
     return (const float *)(vectors->mapping + STORE_ROWS_AT);
 }
 
+void vectors_copy(const Vectors *vectors, const float *row, float *to)
+{
+    ssize_t size = sizeof(float) * vectors->header.dim;
+    if (vectors->fd < 0 || pread(vectors->fd, to, size, (char *)row - vectors->mapping) != size)
+        memcpy(to, row, size);
+}
+
 int32_t vectors_find(const Vectors *vectors, const char *word)
 {
     int64_t slot = store_probe(&vectors->index, word);

@@ -3,8 +3,8 @@
 
 usage: bench.py BINARY [SECTION...]
 
-$DYMEM_DATA names a folder with SemEval-2014's restaurant files and GloVe's 300-number vectors,
-and for the lexicon section what `dymem fetch` gets of sentiment140 and nrc-hashtag.
+$DYMEM_DATA names a folder with the catalogue's data sets and lexicons, as `dymem fetch` lays them
+out, and GloVe's 300-number vectors as text.
 """
 
 import csv
