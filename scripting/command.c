@@ -1,6 +1,8 @@
 #include "scripting/command.h"
 
+#include "scripting/browse.h"
 #include "sessions/exported.h"
+#include "sessions/figures/report.h"
 
 const Command *command_find(const char *name, GError **error)
 {
@@ -103,6 +105,10 @@ static bool refuse_key(const Command *command, const char *key, GError **error)
 
 static bool bind_option(Call *call, const Option *option, json_t *value, GError **error)
 {
+    json_auto_t *spelt = json_is_number(value) && !option->flag
+                             ? json_string(digits_real(json_number_value(value)).text)
+                             : NULL;
+    value = spelt ?: value;
     const char *text = json_string_value(value);
     if (option->flag && text && (g_str_equal(text, "true") || g_str_equal(text, "false")))
         value = json_boolean(*text == 't');
@@ -149,7 +155,7 @@ static bool bind_words(const Request *request, char **words, const char **run, G
 {
     const Argument *argument = request->command->arguments;
     char **word = request->words;
-    if (argument->kind == ARGUMENT_RUN) {
+    if (argument->kind == ARGUMENT_RUN || argument->kind == ARGUMENT_RUNS) {
         argument++;
         if (request->count > (argument->kind && !argument->optional))
             *run = *word++;
@@ -204,6 +210,13 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
     if (command->arguments->kind == ARGUMENT_RUN &&
         !(call.run = find_run(command, desk, run, error)))
         return NULL;
+    if (command->arguments->kind == ARGUMENT_RUNS) {
+        call.run = run ? NULL : find_run(command, desk, NULL, error);
+        if (call.run)
+            g_ptr_array_add(runs, call.run);
+        else if (!run || !browse_find(desk->workbench, run, runs, error))
+            return NULL;
+    }
     return command->handler(&call, error);
 }
 

@@ -8,7 +8,9 @@
 typedef enum {
     ARGUMENT_NONE,
     ARGUMENT_RUN,    /* comes first; the selected run when it is left out */
-    ARGUMENT_RUNS,   /* the same, but runs and groups with commas between; or those marked */
+    ARGUMENT_RUNS,   /* the same, but runs and groups with commas between */
+    ARGUMENT_NAMES,  /* such a list, or a second run, for the handler to find */
+    ARGUMENT_KEY,    /* a column of the list of runs, or a setting */
     ARGUMENT_FILE,   /* a path */
     ARGUMENT_DATA,   /* a path, or a name in the catalogue */
     ARGUMENT_ENTRY,  /* any name in the catalogue */
@@ -52,6 +54,12 @@ typedef struct {
     int stream; /* the shell's standard output, or -1 */
     bool json;
 } Call;
+
+/* The text of one of the command's own options, or NULL. */
+static inline const char *call_option(const Call *call, const char *name)
+{
+    return json_string_value(json_object_get(call->options, name));
+}
 
 /* Returns a new reference to a job, or NULL with `error` set. It must not block. */
 typedef Job *Handler(const Call *call, GError **error);

@@ -1,7 +1,9 @@
 #include "scripting/command.h"
 
+#include "scripting/browse.h"
 #include "scripting/help.h"
 #include "scripting/interpreter.h"
+#include "scripting/lens.h"
 #include "scripting/views.h"
 #include "sessions/exported.h"
 #include "sessions/figures/report.h"
@@ -107,15 +109,6 @@ static Job *handle_lexicon(const Call *call, G_GNUC_UNUSED GError **error)
     return workbench_lexicon(call->workbench, learning);
 }
 
-static Job *handle_runs(const Call *call, G_GNUC_UNUSED GError **error)
-{
-    const GPtrArray *runs = workbench_runs(call->workbench);
-    json_t *summaries = json_array();
-    for (guint i = 0; i < runs->len; i++)
-        json_array_append(summaries, ((Run *)runs->pdata[i])->summary);
-    return job_ready(summaries, NULL);
-}
-
 static Job *handle_show(const Call *call, G_GNUC_UNUSED GError **error)
 {
     workbench_select(call->workbench, call->run);
@@ -148,6 +141,7 @@ static Job *handle_quit(const Call *call, G_GNUC_UNUSED GError **error)
 
 // clang-format off
 #define RUN {ARGUMENT_RUN, "RUN", .optional = true}
+#define FILTER {ARGUMENT_TEXT, "FILTER", .optional = true}
 #define ASPECT {"aspect", .help = "A term to look for in the text, or a category such as food"}
 
 const Command command_table[] = {
@@ -219,9 +213,13 @@ const Command command_table[] = {
                 "given; or else from its label.",
      .example = "lexicon tweets.txt seeds=nrc-hashtag output=pmi.txt",
      .handler = handle_lexicon, .report = report_facts},
-    {"runs",
-     .summary = "List the workspace's runs",
-     .handler = handle_runs, .report = report_runs},
+    {"runs", {FILTER}, {{"sort", .help = "A column or a setting; a leading - reverses it"}},
+     .summary = "List the workspace's runs, with the settings that differ",
+     .details = "A filter is words to look for, or terms such as model=holo,tensor lr<0.01 dev>=70 "
+                "state!=failed. Its keys are the settings, and the columns run, state, dev, test, "
+                "data, epoch, time, started, group, parent and notes.",
+     .example = "runs model=holo sort=dev",
+     .handler = browse_handle_runs, .report = report_runs},
     {"show", {RUN},
      .summary = "Select a run, and summarise it",
      .handler = handle_show, .report = report_run, .takes_model = true, .with_curves = true},
@@ -243,9 +241,39 @@ const Command command_table[] = {
     {"view", {{ARGUMENT_CHOICE, "VIEW", .choices = view_choices}},
      .summary = "Go to a view",
      .handler = views_handle_view, .screen_only = true},
-    {"pick", {{ARGUMENT_CHOICE, "WHICH", .choices = pick_choices}},
-     .summary = "Select the run after or before this one",
-     .handler = views_handle_pick, .screen_only = true},
+    {"pick", {{.kind = ARGUMENT_WORD, .name = "WHICH"}},
+     .summary = "Select the next or previous run, or one by name",
+     .example = "pick next",
+     .handler = browse_handle_pick, .screen_only = true},
+    {"filter", {FILTER},
+     .summary = "Narrow the Runs view, or show all again",
+     .details = "The filter is as for runs.",
+     .example = "filter model=holo dev>70",
+     .handler = browse_handle_filter, .screen_only = true},
+    {"sort", {{ARGUMENT_KEY, "KEY", .optional = true}},
+     .summary = "Order the Runs view by a column or a setting",
+     .details = "Scores go from the highest and all else from the lowest; -KEY reverses that. With "
+                "no key, the oldest run is first.",
+     .example = "sort dev",
+     .handler = browse_handle_sort, .screen_only = true},
+    {"mark", {{ARGUMENT_NAMES, "RUNS", .optional = true}},
+     .summary = "Overlay runs' curves, or stop if they are",
+     .details = "RUNS are runs and groups, with commas between; by default the selected run, with "
+                "its group.",
+     .example = "mark holo-1,tensor-2",
+     .handler = browse_handle_mark, .screen_only = true},
+    {"unmark",
+     .summary = "Overlay no runs",
+     .handler = browse_handle_unmark, .screen_only = true},
+    {"chart", .options =
+     {{"smooth", .help = "A half-life in epochs; auto smooths only the training loss; or next"},
+      {"scale", .help = "Of the loss: log, linear or next"},
+      {"zoom", .help = "in, out, all, or epochs such as 2..8"},
+      {"cursor", .help = "The epoch to read values at; or left, right or off"}},
+     .summary = "Smooth, scale, zoom or read the charts",
+     .details = "With no option it puts them back as they were.",
+     .example = "chart smooth=0.5 zoom=2..8",
+     .handler = lens_handle_chart, .screen_only = true},
     {"hop", {{ARGUMENT_WORD, "NUMBER", .optional = true}},
      .summary = "Show the attention of that hop, or of the next",
      .handler = views_handle_hop, .screen_only = true},

@@ -2,6 +2,8 @@
 
 #include "scripting/help.h"
 #include "scripting/line.h"
+#include "sessions/exported.h"
+#include "sessions/query.h"
 
 typedef struct {
     Workbench *workbench;
@@ -50,12 +52,23 @@ static void offer_catalogue(Offers *offers, const char *part)
     offer_all(offers, names, "");
 }
 
+static void offer_keys(Offers *offers)
+{
+    for (int i = 0; query_column(i); i++)
+        if (!setting_find(query_column(i), NULL))
+            offer(offers, query_column(i), "");
+    for (const Setting *setting = setting_table; setting->name; setting++)
+        offer(offers, setting->name, "");
+}
+
 static void offer_values(Offers *offers, const Command *command, const char *key)
 {
     const Option *option = command_option(command, key);
     const Setting *setting = option ? NULL : setting_find(key, NULL);
     if (option ? option->flag : setting && setting->type == SETTING_BOOL)
         offer_all(offers, (const char *[]){"true", "false", NULL}, "");
+    if (option && g_str_equal(key, "sort"))
+        offer_keys(offers);
     if (!setting)
         return;
     for (int i = 0; setting->type == SETTING_CHOICE && setting->choice(i); i++)
@@ -66,11 +79,28 @@ static void offer_values(Offers *offers, const Command *command, const char *key
         offer_paths(offers);
 }
 
+static bool is_run(const Argument *argument)
+{
+    return argument->kind == ARGUMENT_RUN || argument->kind == ARGUMENT_RUNS;
+}
+
+static void offer_runs(Offers *offers, bool listed)
+{
+    const char *comma = listed ? strrchr(offers->typed, ',') : NULL;
+    offers->typed = comma ? comma + 1 : offers->typed;
+    const GPtrArray *runs = workbench_runs(offers->workbench);
+    for (guint i = 0; i < runs->len; i++)
+        offer(offers, ((Run *)runs->pdata[i])->name, "");
+    if (!offers->choices->len && strchr(offers->typed, '/'))
+        offer_paths(offers);
+}
+
 static void offer_argument(Offers *offers, const Argument *argument)
 {
-    const GPtrArray *runs = workbench_runs(offers->workbench);
-    for (guint i = 0; argument->kind == ARGUMENT_RUN && i < runs->len; i++)
-        offer(offers, ((Run *)runs->pdata[i])->name, "");
+    if (is_run(argument) || argument->kind == ARGUMENT_NAMES)
+        offer_runs(offers, argument->kind != ARGUMENT_RUN);
+    if (argument->kind == ARGUMENT_KEY)
+        offer_keys(offers);
     if (argument->kind == ARGUMENT_CHOICE)
         offer_all(offers, argument->choices, "");
     if (argument->kind == ARGUMENT_TOPIC) {
@@ -91,14 +121,17 @@ static void offer_next(Offers *offers, const Command *command, const Word *words
     for (const Word *word = words + 1; word < words + count; word++) {
         if (strchr(word->text, '=') && !word->quoted)
             continue;
-        if (argument->kind == ARGUMENT_RUN && !workbench_find(offers->workbench, word->text, NULL))
+        if (argument->kind == ARGUMENT_RUN && !exported_is_path(word->text) &&
+            !workbench_find(offers->workbench, word->text, NULL))
             argument++;
         argument += argument->kind && argument->kind != ARGUMENT_REST;
     }
     const char *typed = offers->typed;
     offer_argument(offers, argument);
-    if (argument->kind == ARGUMENT_RUN && !offers->choices->len)
+    if (is_run(argument) && !offers->choices->len) {
+        offers->typed = typed;
         offer_argument(offers, argument + 1);
+    }
     if (!offers->choices->len) {
         g_auto(GStrv) keys = command_keys(command);
         offers->typed = typed;

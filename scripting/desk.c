@@ -11,7 +11,15 @@ Desk *desk_open(const char *workspace, GError **error)
     desk->workbench = workbench;
     desk->scripts = g_ptr_array_new();
     desk->runs = g_ptr_array_new();
+    desk->marked = g_ptr_array_new();
     return desk;
+}
+
+void listing_clear(Listing *listing)
+{
+    g_free(listing->filter);
+    g_free(listing->sort);
+    g_clear_pointer(&listing->roster, roster_free);
 }
 
 static void forget(Job *job, void *desk)
@@ -67,6 +75,8 @@ bool desk_close(Desk *desk)
     workbench_close(desk->workbench);
     g_ptr_array_unref(desk->scripts);
     g_ptr_array_unref(desk->runs);
+    g_ptr_array_unref(desk->marked);
+    listing_clear(&desk->listing);
     json_decref(desk->terminal);
     g_free(desk);
     return true;

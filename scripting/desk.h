@@ -2,6 +2,8 @@
  * opens one desk, on the main thread. */
 #pragma once
 
+#include "sessions/figures/chart.h"
+#include "sessions/figures/roster.h"
 #include "sessions/workbench.h"
 
 typedef struct Command Command;
@@ -11,6 +13,15 @@ typedef enum { VIEW_TRAIN, VIEW_ATTENTION, VIEW_RUNS, VIEW_LOG, VIEW_HELP, VIEW_
 /* Tells the front end of a command that a script gave, before the script can learn its value.
  * Unless it is `awaited`, nobody else will report how it ends. */
 typedef void JobWatcher(const Command *command, Job *job, bool awaited, void *data);
+
+/* What the Runs view lists; see browse.h. */
+typedef struct {
+    char *filter, *sort; /* or NULL */
+    Roster *roster;
+    uint64_t revision; /* the workbench's, when that was made */
+} Listing;
+
+void listing_clear(Listing *listing);
 
 typedef struct {
     Workbench *workbench;
@@ -26,10 +37,13 @@ typedef struct {
     /* Set by commands. */
     uint64_t revision; /* goes up with every command */
     View view;
-    int hop;         /* the one shown, from 1; 0 for the last */
-    int pages;       /* scrolled down, or up if negative, since the front end last cleared this */
-    bool quitting;   /* the front end should close the desk */
-    int exit_status; /* as a script gave it to os.exit */
+    Lens lens;
+    Listing listing;
+    GPtrArray *marked; /* of Run: those whose curves are overlaid */
+    int hop;           /* the one shown, from 1; 0 for the last */
+    int pages;         /* scrolled down, or up if negative, since the front end last cleared this */
+    bool quitting;     /* the front end should close the desk */
+    int exit_status;   /* as a script gave it to os.exit */
 } Desk;
 
 Desk *desk_open(const char *workspace, GError **error);

@@ -1,8 +1,10 @@
 #include "scripting/views.h"
 
+#include "scripting/lens.h"
+#include "sessions/figures/report.h"
+
 const char *const view_choices[] = {"train", "attention", "runs",     "log",
                                     "help",  "next",      "previous", NULL};
-const char *const pick_choices[] = {"next", "previous", NULL};
 const char *const scroll_choices[] = {"down", "up", NULL};
 
 const Binding binding_table[] = {
@@ -21,6 +23,15 @@ const Binding binding_table[] = {
     {"F6", "resume", "Resume it", NULL},
     {"F7", "pick previous", "Select the previous run", NULL},
     {"F8", "pick next", "Select the next run", NULL},
+    {"F9", "mark", "Overlay the selected run's curves, or stop doing so", NULL},
+    {"Alt-o", "sort next", "Order the runs by the next column", NULL},
+    {"Shift-Left", "chart cursor=left", "Move the charts' cursor back", NULL},
+    {"Shift-Right", "chart cursor=right", "Move it on", NULL},
+    {"Shift-Up", "chart zoom=in", "Zoom in on the cursor", NULL},
+    {"Shift-Down", "chart zoom=out", "Zoom out", NULL},
+    {"Alt-s", "chart smooth=next", "Next strength of smoothing", NULL},
+    {"Alt-g", "chart scale=next", "Log scale for the loss, or linear", NULL},
+    {"Alt-0", "chart", "Put the charts back as they were", NULL},
     {"PgUp", "scroll up", "Scroll up", NULL},
     {"PgDn", "scroll down", "Scroll down", NULL},
     {"Ctrl-R", NULL, "Search the history; readline's other keys work too", NULL},
@@ -50,19 +61,6 @@ Job *views_handle_view(const Call *call, G_GNUC_UNUSED GError **error)
     return job_ready(json_string(view_choices[call->desk->view]), NULL);
 }
 
-Job *views_handle_pick(const Call *call, GError **error)
-{
-    Run *run = workbench_find(call->workbench, NULL, error);
-    if (!run)
-        return NULL;
-    const GPtrArray *runs = workbench_runs(call->workbench);
-    guint index = 0, step = g_str_equal(call->words[0], "next") ? 1 : runs->len - 1;
-    g_ptr_array_find((GPtrArray *)runs, run, &index);
-    run = runs->pdata[(index + step) % runs->len];
-    workbench_select(call->workbench, run);
-    return job_ready(json_string(run->name), NULL);
-}
-
 int views_hop(const Desk *desk, int count)
 {
     return desk->hop && desk->hop <= count ? desk->hop - 1 : count - 1;
@@ -88,4 +86,39 @@ Job *views_handle_scroll(const Call *call, G_GNUC_UNUSED GError **error)
 {
     call->desk->pages += g_str_equal(call->words[0], "down") ? 1 : -1;
     return job_ready(json_true(), NULL);
+}
+
+void views_save(const Desk *desk)
+{
+    json_t *marked = json_array();
+    for (guint i = 0; i < desk->marked->len; i++) {
+        const Run *run = desk->marked->pdata[i];
+        if (!run->removed)
+            json_array_append_new(marked, json_string(run->name));
+    }
+    /* The log starts empty, and the help is not where anyone was working. */
+    View view = desk->view == VIEW_LOG || desk->view == VIEW_HELP ? VIEW_TRAIN : desk->view;
+    json_object_update_new(workbench_view(desk->workbench),
+                           json_pack("{ss si so ss? ss? so}", "view", view_choices[view], "hop",
+                                     desk->hop, "chart", lens_to_json(&desk->lens), "filter",
+                                     desk->listing.filter, "sort", desk->listing.sort, "marked",
+                                     marked));
+}
+
+void views_restore(Desk *desk)
+{
+    json_t *saved = workbench_view(desk->workbench), *name;
+    for (View view = 0; view < VIEW_COUNT; view++)
+        if (g_str_equal(view_choices[view], text_at(saved, "view")))
+            desk->view = view;
+    desk->hop = CLAMP(number_at(saved, "hop"), 0, G_MAXINT);
+    desk->lens = lens_from_json(json_object_get(saved, "chart"));
+    desk->listing.filter = g_strdup(json_string_value(json_object_get(saved, "filter")));
+    desk->listing.sort = g_strdup(json_string_value(json_object_get(saved, "sort")));
+    size_t i;
+    json_array_foreach (json_object_get(saved, "marked"), i, name) {
+        Run *run = workbench_find(desk->workbench, json_string_value(name) ?: "", NULL);
+        if (run)
+            g_ptr_array_add(desk->marked, run);
+    }
 }

@@ -1,9 +1,11 @@
 #include "tui/input.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define PASTE_START "\033[200~"
 #define PASTE_END "\033[201~"
+#define MOUSE "\033[<"
 #define BACKGROUND "\033]11;"
 
 /* As xterm, rxvt and the Linux console send them. */
@@ -18,6 +20,15 @@ static const struct {
     {"F6", {"\033[17~"}},
     {"F7", {"\033[18~"}},
     {"F8", {"\033[19~"}},
+    {"F9", {"\033[20~"}},
+    {"Shift-Up", {"\033[1;2A", "\033[a"}},
+    {"Shift-Down", {"\033[1;2B", "\033[b"}},
+    {"Shift-Right", {"\033[1;2C", "\033[c"}},
+    {"Shift-Left", {"\033[1;2D", "\033[d"}},
+    {"Alt-g", {"\033g"}},
+    {"Alt-o", {"\033o"}},
+    {"Alt-s", {"\033s"}},
+    {"Alt-0", {"\0330"}},
     {"PgUp", {"\033[5~"}},
     {"PgDn", {"\033[6~"}},
     {"Shift-Tab", {"\033[Z"}},
@@ -78,6 +89,25 @@ static size_t escape_length(const GString *pending)
     return length ? last + length : 0;
 }
 
+/* In xterm's SGR form, where a release ends in 'm'. */
+static void read_mouse(Event *event)
+{
+    char *at = event->bytes->str + strlen(MOUSE);
+    long numbers[3] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++, at += *at == ';')
+        numbers[i] = strtol(at, &at, 10);
+    static const Gesture gestures[] = {[0] = GESTURE_CLICK,
+                                       [2] = GESTURE_RIGHT_CLICK,
+                                       [32] = GESTURE_DRAG,
+                                       [64] = GESTURE_UP,
+                                       [65] = GESTURE_DOWN};
+    event->kind = EVENT_MOUSE;
+    if (*at == 'M' && (size_t)numbers[0] < G_N_ELEMENTS(gestures))
+        event->gesture = gestures[numbers[0]];
+    event->x = CLAMP(numbers[1], 0, G_MAXINT) - 1;
+    event->y = CLAMP(numbers[2], 0, G_MAXINT) - 1;
+}
+
 static void classify(Event *event)
 {
     GString *bytes = event->bytes;
@@ -91,6 +121,8 @@ static void classify(Event *event)
                3) {
         event->kind = EVENT_BACKGROUND;
         event->light = 3 * red + 6 * green + blue >= 80;
+    } else if (g_str_has_prefix(bytes->str, MOUSE)) {
+        read_mouse(event);
     } else {
         event->name = key_name(bytes->str);
     }

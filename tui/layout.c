@@ -1,5 +1,7 @@
 #include "tui/layout.h"
 
+#include "scripting/browse.h"
+
 enum { FRAME = 2, CHARTS_LEAST = 9, CHARTS_AMPLE = 16, CHART_LEAST_WIDTH = 22, LOG_LEAST = 3 };
 
 /* Takes rows off the bottom of `canvas`. */
@@ -16,6 +18,14 @@ static Canvas indent(Canvas canvas)
     return canvas_part(canvas, 1, 0, canvas.width - 2, canvas.height);
 }
 
+static void draw_charts(Canvas canvas, const Scene *scene, Run *const *runs, int count)
+{
+    int loss = canvas.width >= 2 * CHART_LEAST_WIDTH ? canvas.width / 2 : 0;
+    panel_chart(canvas_part(canvas, 0, 0, loss, canvas.height), scene, CHART_LOSS, runs, count);
+    panel_chart(canvas_part(canvas, loss, 0, canvas.width - loss, canvas.height), scene,
+                CHART_SCORE, runs, count);
+}
+
 /* Short of room, the loss goes first and then the matrix. */
 static void draw_figures_row(Canvas canvas, const Scene *scene)
 {
@@ -23,9 +33,9 @@ static void draw_figures_row(Canvas canvas, const Scene *scene)
     matrix = MIN(matrix, canvas.width / 2);
     if (matrix < 30)
         matrix = 0;
-    int charts = canvas.width - matrix, loss = charts >= 2 * CHART_LEAST_WIDTH ? charts / 2 : 0;
-    panel_loss(canvas_part(canvas, 0, 0, loss, canvas.height), scene);
-    panel_score(canvas_part(canvas, loss, 0, charts - loss, canvas.height), scene);
+    int charts = canvas.width - matrix;
+    draw_charts(canvas_part(canvas, 0, 0, charts, canvas.height), scene, &scene->run,
+                scene->run != NULL);
     panel_confusion(canvas_part(canvas, charts, 0, matrix, canvas.height), scene);
 }
 
@@ -44,11 +54,19 @@ static void draw_train(Canvas canvas, Scene *scene)
 
 static void draw_runs(Canvas canvas, Scene *scene)
 {
-    int wanted = workbench_runs(scene->desk->workbench)->len + 1 + FRAME;
-    int spare = MAX(canvas.height - wanted, canvas.height / 2);
-    if (spare >= CHARTS_LEAST)
-        draw_figures_row(cut_bottom(&canvas, MIN(spare, canvas.height * 2 / 3)), scene);
-    panel_runs(canvas, scene);
+    Desk *desk = scene->desk;
+    int wanted = browse_roster(desk)->rows->len + 1 + FRAME;
+    int spare = MIN(MAX(canvas.height - wanted, (canvas.height + 1) / 2), canvas.height * 2 / 3);
+    Canvas below = cut_bottom(&canvas, spare >= CHARTS_LEAST ? spare : 0);
+    if (desk->pages)
+        browse_move(desk, desk->pages * MAX(canvas.height - 1 - FRAME, 1));
+    scene->run = workbench_selected(desk->workbench);
+    g_autoptr(GPtrArray) charted = browse_charted(desk);
+    if (below.height && charted->len > 1)
+        draw_charts(below, scene, (Run **)charted->pdata, charted->len);
+    else if (below.height)
+        draw_figures_row(below, scene);
+    panel_runs(canvas, scene, charted);
 }
 
 /* Under a view lie its run's progress and the end of the log, which grows to hold a long answer. */
@@ -80,6 +98,7 @@ void layout_draw(Canvas canvas, Scene *scene, int *cursor_x, int *cursor_y)
     scene->scrolled_view = desk->view;
     scene->run = workbench_selected(desk->workbench);
     scene->prompt = prompt_state();
+    g_array_set_size(scene->targets, 0);
 
     panel_hints(indent(cut_bottom(&canvas, canvas.height > 4)), scene);
     int rows = MIN(panel_prompt_rows(canvas, scene), MAX(canvas.height / 3, 1));
@@ -89,4 +108,5 @@ void layout_draw(Canvas canvas, Scene *scene, int *cursor_x, int *cursor_y)
     draw_body(canvas, scene);
     panel_choices(canvas, scene);
     desk->pages = 0;
+    outlines_sweep(scene->outlines);
 }

@@ -1,6 +1,8 @@
 #include "tui/log.h"
 
-enum { MOST_ENTRIES = 5000, LONGEST_TEXT = 32768 };
+#include "sessions/figures/report.h"
+
+enum { MOST_ENTRIES = 5000, LONGEST_TEXT = 32768, LONGEST_TABLE = 200 };
 
 typedef struct {
     Figures *figures;
@@ -36,9 +38,21 @@ void log_free(Log *log)
     g_free(log);
 }
 
-/* A text is laid out afresh in every frame that shows it, so none may be huge. */
+static void shorten_table(Tabular *table)
+{
+    int more = tabular_rows(table) - LONGEST_TABLE;
+    if (more < 2)
+        return;
+    g_array_set_size(table->cells, LONGEST_TABLE * table->columns);
+    tabular_add(table, INK_MUTED, "and %s more", digits_count(more).text);
+    tabular_end_row(table);
+}
+
+/* A figure is laid out afresh in every frame that shows it, so none may be huge. */
 static void shorten(Figure *figure)
 {
+    if (figure->kind == FIGURE_TABLE)
+        shorten_table(figure->table);
     if (figure->kind != FIGURE_TEXT || strnlen(figure->text, LONGEST_TEXT) < LONGEST_TEXT)
         return;
     g_autofree char *whole = figure->text;

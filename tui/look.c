@@ -56,9 +56,18 @@ static int colour_number(const Look *look, Rgb colour)
 static Tone tone_of_8(Ink ink)
 {
     enum { RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
-    static const int hues[INK_HEAT] = {
-        [INK_ACCENT] = CYAN, [INK_GOOD] = GREEN, [INK_WARNING] = YELLOW,
-        [INK_BAD] = RED,     [INK_TRAIN] = CYAN, [INK_DEV] = YELLOW};
+    static const int hues[INK_PALE] = {[INK_ACCENT] = CYAN,
+                                       [INK_GOOD] = GREEN,
+                                       [INK_WARNING] = YELLOW,
+                                       [INK_BAD] = RED,
+                                       [INK_SERIES] = CYAN,
+                                       YELLOW,
+                                       GREEN,
+                                       MAGENTA,
+                                       BLUE,
+                                       RED};
+    if (ink >= INK_PALE && ink < INK_HEAT)
+        return (Tone){hues[ink - HUES], -1, .dim = true};
     if (ink < INK_HEAT)
         return (Tone){hues[ink] ?: -1, -1, .dim = ink == INK_MUTED || ink == INK_FAINT};
     int shade = (ink - INK_HEAT) % SHADES, hue = ink < INK_COOL ? RED : BLUE;
@@ -79,8 +88,8 @@ Tone look_tone(const Look *look, Ink ink)
 
 gunichar look_glyph(const Look *look, gunichar glyph)
 {
-    static const gunichar signs[] = U"─━╸╌│╭╮╰╯┤┬╲★•▸›·…–°×↑↓┄╵┗┛╹";
-    static const char ascii[] = "-==.|++++++\\**>>-~-?x^v.'##!";
+    static const gunichar signs[] = U"─━╸╌│╭╮╰╯┤┬╲★•▸›·…–°×↑↓┄╵┗┛╹┊▲●±←→○├";
+    static const char ascii[] = "-==.|++++++\\**>>-~-?x^v.'##!:^*~<>o+";
     if (look->unicode || glyph < 0x80)
         return glyph;
     if (glyph >> 8 == 0x28) /* braille: which of its halves have dots */

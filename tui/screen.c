@@ -80,6 +80,13 @@ static void enter_line(const char *line, void *data)
         screen->desk->quitting = true;
 }
 
+static void give(Screen *screen, const char *line)
+{
+    if (!g_str_has_prefix(line, "scroll"))
+        log_release(screen->scene.log);
+    console_press(screen->scene.console, line);
+}
+
 /* False if the key is readline's. */
 static bool press(Screen *screen, const char *key)
 {
@@ -97,11 +104,16 @@ static bool press(Screen *screen, const char *key)
         const char *line = views_key_line(key);
         if (!line)
             return false;
-        if (!g_str_has_prefix(line, "scroll"))
-            log_release(screen->scene.log);
-        console_press(console, line);
+        give(screen, line);
     }
     return true;
+}
+
+static void point(Screen *screen, const Event *event)
+{
+    g_autofree char *line = targets_line(screen->scene.targets, event);
+    if (line)
+        give(screen, line);
 }
 
 static void handle_input(Screen *screen, bool overdue)
@@ -112,6 +124,8 @@ static void handle_input(Screen *screen, bool overdue)
         if (event.kind == EVENT_BACKGROUND) {
             terminal_set_light(screen->terminal, event.light);
             note_terminal(screen);
+        } else if (event.kind == EVENT_MOUSE) {
+            point(screen, &event);
         } else if (event.kind == EVENT_PASTE) {
             prompt_paste(bytes->str);
         } else if (!event.name || !press(screen, event.name)) {
@@ -207,6 +221,7 @@ static int run(Screen *screen)
     terminal_set_last_words(screen->terminal, capture_descriptor(screen->capture));
     note_terminal(screen);
     workbench_watch(desk->workbench);
+    views_restore(desk);
     prompt_open(desk->workbench, enter_line, screen);
     draw(screen);
     greet(screen);
@@ -214,6 +229,7 @@ static int run(Screen *screen)
         turn(screen);
     prompt_close();
     wind_down(screen);
+    views_save(desk);
     int status = desk->exit_status;
     bool closed = desk_close(desk);
     terminal_close(screen->terminal);
@@ -228,7 +244,11 @@ int screen_run(Desk *desk)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) typed = g_string_new(NULL);
-    Screen screen = {desk, .scene = {desk, .log = log_new()}, .typed = typed};
+    g_autoptr(GArray) targets = targets_new();
+    g_autoptr(Outlines) outlines = outlines_new();
+    Screen screen = {desk,
+                     .scene = {desk, .log = log_new(), .targets = targets, .outlines = outlines},
+                     .typed = typed};
     /* Before ncurses starts, which takes the signals that nobody has. */
     screen.signals = signals_catch(
         (const int[]){SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGWINCH, SIGTSTP, SIGCONT, 0});

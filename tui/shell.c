@@ -113,7 +113,7 @@ static void add_chart(Figures *figures, Chart *chart)
     figures_add(figures, (Figure){FIGURE_CHART, .chart = chart});
 }
 
-void shell_print(const Request *request, json_t *value, const Run *run)
+void shell_print(const Request *request, json_t *value, Run *run)
 {
     const Command *command = request->command;
     if (command->json_lines && json_is_array(value)) {
@@ -126,8 +126,8 @@ void shell_print(const Request *request, json_t *value, const Run *run)
         g_autoptr(Figures) figures = figures_new();
         command->report(value, figures);
         if (run) {
-            add_chart(figures, chart_of_loss(run));
-            add_chart(figures, chart_of_score(run));
+            add_chart(figures, chart_of_runs(CHART_LOSS, &run, 1, (Lens){0}, NULL));
+            add_chart(figures, chart_of_runs(CHART_SCORE, &run, 1, (Lens){0}, NULL));
         }
         print_figures(stdout, figures);
     }

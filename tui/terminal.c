@@ -9,6 +9,8 @@
 
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"
+#define MOUSE_ON "\033[?1002;1006h"
+#define MOUSE_OFF "\033[?1002;1006l"
 #define ASK_BACKGROUND "\033]11;?\033\\"
 
 struct Terminal {
@@ -43,7 +45,7 @@ static void restore_and_crash(int number)
 
 static void prepare_rescue(void)
 {
-    g_snprintf(rescue.farewell, sizeof rescue.farewell, PASTE_OFF "%s%s%s\r\n",
+    g_snprintf(rescue.farewell, sizeof rescue.farewell, PASTE_OFF MOUSE_OFF "%s%s%s\r\n",
                tigetstr("sgr0") ?: "", tigetstr("cnorm") ?: "", tigetstr("rmcup") ?: "");
     for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
         sigaction(crashes[i], &(struct sigaction){.sa_handler = restore_and_crash},
@@ -110,7 +112,7 @@ Terminal *terminal_open(GError **error)
 
 static void leave(Terminal *terminal)
 {
-    send_now(terminal, PASTE_OFF);
+    send_now(terminal, PASTE_OFF MOUSE_OFF);
     endwin();
 }
 
@@ -194,7 +196,7 @@ void terminal_repaint(Terminal *terminal)
     reset_prog_mode();
     clearok(curscr, true);
     g_clear_pointer(&terminal->shown, grid_free);
-    send_now(terminal, PASTE_ON);
+    send_now(terminal, g_strcmp0(g_getenv("DYMEM_MOUSE"), "off") ? PASTE_ON MOUSE_ON : PASTE_ON);
 }
 
 void terminal_suspend(Terminal *terminal)

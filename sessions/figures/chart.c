@@ -1,10 +1,35 @@
 #include "sessions/figures/chart.h"
 
+#include "sessions/figures/report.h"
+
 #include <math.h>
 
-static void clear_series(void *series)
+#define TRAIN_LOSS_HALF_LIFE 0.15
+
+void spread_add(Spread *spread, double value)
 {
-    g_array_unref(((Series *)series)->points);
+    if (!isfinite(value))
+        return;
+    double gap = value - spread->mean;
+    spread->mean += gap / ++spread->count;
+    spread->squares += gap * (value - spread->mean);
+}
+
+double spread_deviation(const Spread *spread)
+{
+    return sqrt(spread->squares / MAX(spread->count - 1, 1));
+}
+
+static void clear_series(void *data)
+{
+    Series *series = data;
+    g_free(series->name);
+    g_ptr_array_unref(series->curves);
+}
+
+static void clear_mark(void *mark)
+{
+    g_free(((Mark *)mark)->text);
 }
 
 Chart *chart_new(const char *title)
@@ -12,46 +37,32 @@ Chart *chart_new(const char *title)
     Chart *chart = g_new0(Chart, 1);
     chart->title = g_strdup(title);
     chart->series = g_array_new(false, false, sizeof(Series));
+    chart->marks = g_array_new(false, false, sizeof(Mark));
     g_array_set_clear_func(chart->series, clear_series);
+    g_array_set_clear_func(chart->marks, clear_mark);
     return chart;
-}
-
-void chart_add(Chart *chart, Series series)
-{
-    if (!series.points || !series.points->len)
-        return;
-    g_array_ref(series.points);
-    g_array_append_val(chart->series, series);
 }
 
 void chart_free(Chart *chart)
 {
     g_array_unref(chart->series);
+    g_array_unref(chart->marks);
     g_free(chart->title);
     g_free(chart);
 }
 
-static Chart *chart_of_run(const Run *run, const char *title, Curve train, double half_life,
-                           Curve dev)
+Series *chart_add(Chart *chart, const char *name, Ink ink, Outline *curve)
 {
-    Chart *chart = chart_new(title);
-    chart_add(chart, (Series){"train", INK_TRAIN, run->curves[train], half_life});
-    chart_add(chart, (Series){"dev", INK_DEV, run->curves[dev], 0});
-    chart->extent = run_is_live(run) ? run->settings->epochs : 0;
-    if (run->curves[dev] && run->curves[dev]->len)
-        chart->best = json_number_value(json_object_get(run->summary, "best_epoch"));
-    return chart;
-}
-
-Chart *chart_of_loss(const Run *run)
-{
-    return chart_of_run(run, "loss", CURVE_TRAIN_LOSS, 0.15, CURVE_DEV_LOSS);
-}
-
-Chart *chart_of_score(const Run *run)
-{
-    const char *measure = json_string_value(json_object_get(run->summary, "measure"));
-    return chart_of_run(run, measure ? measure : "F1", CURVE_TRAIN_F1, 0, CURVE_DEV_F1);
+    guint i = 0;
+    while (i < chart->series->len && !g_str_equal(chart_series(chart, i)->name, name))
+        i++;
+    if (i == chart->series->len) {
+        GPtrArray *curves = g_ptr_array_new_with_free_func((GDestroyNotify)outline_unref);
+        g_array_append_vals(chart->series, &(Series){g_strdup(name), ink, curves, 0}, 1);
+    }
+    Series *series = &g_array_index(chart->series, Series, i);
+    g_ptr_array_add(series->curves, curve);
+    return series;
 }
 
 bool chart_is_empty(const Chart *chart)
@@ -59,108 +70,173 @@ bool chart_is_empty(const Chart *chart)
     return !chart->series->len;
 }
 
-/* The rung'th of 1, 2, 5, 10, 20..., which continues below 1 for negative rungs. */
-static double round_step(int rung)
+/* ---- Charts of runs ---- */
+
+/* A run goes by its group's name if another of the group is there too. */
+static const char *series_name(Run *const *runs, int count, const Run *run)
 {
-    int power = (int)floor(rung / 3.0);
-    return (const double[]){1, 2, 5}[rung - 3 * power] * pow(10, power);
+    const char *group = text_at(run->summary, "group");
+    for (int i = 0; *group && i < count; i++)
+        if (runs[i] != run && g_str_equal(text_at(runs[i]->summary, "group"), group))
+            return group;
+    return run->name;
 }
 
-static Axis fit_rows(double least, double most, int rows)
+Ink chart_run_ink(Run *const *runs, int count, const Run *run)
 {
-    int gaps = rows - 1, fewest = gaps < 6 ? 1 : gaps < 20 ? 2 : 3;
-    Axis best = {0, INFINITY, 1, 0};
-    int first = 3 * (int)floor(log10((most - least) / gaps));
-    for (int rung = first; rung < first + 9; rung++)
-        for (int apart = fewest; apart <= MIN(rows / 2, fewest + 3); apart++) {
-            double step = round_step(rung), row = step / apart;
-            double bottom = floor(least / row + 1e-9) * row, top = bottom + gaps * row;
-            if (top >= most - row * 1e-9 && top - bottom < (best.most - best.least) * 0.999)
-                best = (Axis){bottom, top, step, MAX(0, (2 - rung) / 3)};
-        }
-    return best;
+    g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *own = series_name(runs, count, run), *name;
+    for (int i = 0; i < count && !g_str_equal(name = series_name(runs, count, runs[i]), own); i++)
+        g_hash_table_add(earlier, (char *)name);
+    return INK_SERIES + g_hash_table_size(earlier) % HUES;
 }
+
+static void add_curve(Chart *chart, const Run *run, Curve curve, const char *name, Ink ink,
+                      Outlines *outlines)
+{
+    if (!run->curves[curve]->len)
+        return;
+    double usual = curve == CURVE_TRAIN_LOSS ? TRAIN_LOSS_HALF_LIFE : 0;
+    double half_life = chart->lens.smoothing_chosen ? chart->lens.half_life : usual;
+    Series *series =
+        chart_add(chart, name, ink, outline_of(outlines, run->curves[curve], half_life));
+    bool judged = curve == CURVE_DEV_LOSS || curve == CURVE_DEV_F1;
+    series->best = judged && series->curves->len == 1 ? number_at(run->summary, "best_epoch") : 0;
+}
+
+static void add_marks(Chart *chart, const Run *run, Ink ink)
+{
+    size_t i;
+    json_t *change;
+    json_array_foreach (json_object_get(run->summary, "changes"), i, change) {
+        Mark mark = {number_at(change, "epoch"), ink,
+                     report_settings_text(json_object_get(change, "settings"))};
+        g_array_append_val(chart->marks, mark);
+    }
+}
+
+double chart_extent(const Run *run)
+{
+    double most = run_is_live(run) ? run->settings->epochs : 0;
+    for (Curve curve = 0; curve < CURVE_COUNT; curve++) {
+        const GArray *points = run->curves[curve];
+        most = points->len ? MAX(most, g_array_index(points, CurvePoint, points->len - 1).epoch)
+                           : most;
+    }
+    return most;
+}
+
+Chart *chart_of_runs(ChartKind kind, Run *const *runs, int count, Lens lens, Outlines *outlines)
+{
+    bool loss = kind == CHART_LOSS;
+    const char *measure = count ? text_at(runs[0]->summary, "measure") : "";
+    for (int i = 1; i < count; i++)
+        measure = g_str_equal(measure, text_at(runs[i]->summary, "measure")) ? measure : "";
+    lens.log &= loss;
+    g_autofree char *title = g_strconcat(count > 1 ? "dev " : "",
+                                         loss       ? "loss"
+                                         : *measure ? measure
+                                                    : "F1",
+                                         lens.log ? " · log" : "", NULL);
+    Chart *chart = chart_new(title);
+    chart->lens = lens;
+    if (count == 1)
+        add_curve(chart, *runs, loss ? CURVE_TRAIN_LOSS : CURVE_TRAIN_F1, "train", INK_TRAIN,
+                  outlines);
+    for (int i = 0; i < count; i++) {
+        const Run *run = runs[i];
+        Ink ink = count == 1 ? INK_DEV : chart_run_ink(runs, count, run);
+        add_curve(chart, run, loss ? CURVE_DEV_LOSS : CURVE_DEV_F1,
+                  count == 1 ? "dev" : series_name(runs, count, run), ink, outlines);
+        add_marks(chart, run, count == 1 ? INK_MUTED : ink);
+        chart->extent = MAX(chart->extent, chart_extent(run));
+    }
+    return chart;
+}
+
+/* ---- Axes ---- */
 
 Axis chart_x_axis(const Chart *chart, int steps)
 {
+    const Lens *lens = &chart->lens;
+    if (lens->to > lens->from)
+        return (Axis){lens->from, lens->to,
+                      axis_round_step((lens->to - lens->from) / MAX(steps, 4)), false};
     double most = fmax(chart->extent, 1);
     for (guint i = 0; i < chart->series->len; i++) {
-        const GArray *points = g_array_index(chart->series, Series, i).points;
-        most = fmax(most, g_array_index(points, CurvePoint, points->len - 1).epoch);
+        const GPtrArray *curves = chart_series(chart, i)->curves;
+        for (guint c = 0; c < curves->len; c++)
+            most = fmax(most, outline_end(curves->pdata[c]));
     }
-    int rung = 0;
-    while (round_step(rung) * MAX(steps, 1) < most)
-        rung++;
-    return (Axis){0, most, round_step(rung), 0};
+    return (Axis){0, most, fmax(axis_round_step(most / MAX(steps, 1)), 1), false};
 }
 
 Axis chart_y_axis(const Chart *chart, int rows)
 {
-    double least = INFINITY, most = -INFINITY;
-    for (guint i = 0; i < chart->series->len; i++) {
-        const GArray *points = g_array_index(chart->series, Series, i).points;
-        for (guint p = 0; p < points->len; p++) {
-            double value = g_array_index(points, CurvePoint, p).value;
-            if (isfinite(value)) {
-                least = MIN(least, value);
-                most = MAX(most, value);
+    enum { COLUMNS = 101 };
+    Axis x = chart_x_axis(chart, 1);
+    Span spans[COLUMNS];
+    double least = INFINITY, most = -INFINITY, positive = INFINITY;
+    for (guint i = 0; i < chart->series->len; i++)
+        for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+            int count = series_trace(chart_series(chart, i), layer, &x, spans, COLUMNS) * COLUMNS;
+            for (const Span *span = spans; span < spans + count; span++) {
+                if (!span->used)
+                    continue;
+                least = MIN(least, span->least);
+                most = MAX(most, span->most);
+                double low = span->least > 0 ? span->least : span->most;
+                positive = low > 0 ? MIN(positive, low) : positive;
             }
         }
-    }
-    if (least > most)
-        least = most = 0;
-    double room = fmax(fabs(most) * 0.02, 0.01);
-    if (most - least < room) /* a flat curve still needs a range */
-        least = most > room ? most - room : least, most = least + room;
-    return fit_rows(least, most, rows);
+    if (chart->lens.log && most > 0)
+        return axis_fit_log(positive, most, rows);
+    return least > most ? axis_fit(0, 0, rows) : axis_fit(least, most, rows);
 }
 
-int axis_label(const Axis *axis, double tick, char label[LABEL_BYTES])
-{
-    return axis->most < 1e7 ? g_snprintf(label, LABEL_BYTES, "%.*f", axis->decimals, tick)
-                            : g_snprintf(label, LABEL_BYTES, "%.1e", tick);
-}
+/* ---- Series ---- */
 
-int axis_place(const Axis *axis, double value, int count)
+/* At each epoch, over those of the group that have got so far. */
+static void trace_group(const Series *series, Layer layer, const Axis *x, Span *spans, int count)
 {
-    double place = (value - axis->least) / (axis->most - axis->least) * (count - 1) + 0.5;
-    return place >= count ? count - 1 : place > 0 ? (int)place : 0;
-}
-
-void series_trace(const Series *series, bool smooth, const Axis *x, Span *spans, int count)
-{
-    memset(spans, 0, count * sizeof *spans);
-    double sum = 0, weight = 0, before = 0;
-    for (guint i = 0; i < series->points->len; i++) {
-        CurvePoint point = g_array_index(series->points, CurvePoint, i);
-        if (!isfinite(point.value))
-            continue;
-        double value = point.value;
-        if (smooth && series->half_life > 0) {
-            double kept = exp2((before - point.epoch) / series->half_life);
-            sum = sum * kept + value;
-            weight = weight * kept + 1;
-            before = point.epoch;
-            value = sum / weight;
-        }
-        Span *span = &spans[axis_place(x, point.epoch, count)];
-        if (!span->used)
-            *span = (Span){true, value, value, value, value};
-        span->last = value;
-        span->least = MIN(span->least, value);
-        span->most = MAX(span->most, value);
+    for (int i = 0; i < count; i++) {
+        Spread spread = {0};
+        for (guint c = 0; c < series->curves->len; c++)
+            spread_add(&spread,
+                       outline_height(series->curves->pdata[c], true, axis_value(x, i, count)));
+        double reach = layer == LAYER_BAND ? spread_deviation(&spread) : 0;
+        spans[i] = (Span){spread.count > (layer == LAYER_BAND), spread.mean, spread.mean,
+                          spread.mean - reach, spread.mean + reach};
     }
 }
 
-bool chart_best(const Chart *chart, CurvePoint *point)
+bool series_trace(const Series *series, Layer layer, const Axis *x, Span *spans, int count)
 {
-    if (chart->best <= 0 || chart_is_empty(chart))
+    const Outline *first = series->curves->pdata[0];
+    bool group = series->curves->len > 1;
+    if (layer == LAYER_RAW ? group || !outline_is_smoothed(first) : layer == LAYER_BAND && !group)
         return false;
-    const GArray *points = g_array_index(chart->series, Series, chart->series->len - 1).points;
-    for (guint i = 0; i < points->len; i++) {
-        *point = g_array_index(points, CurvePoint, i);
-        if (point->epoch >= chart->best - 1e-6)
-            return isfinite(point->value);
-    }
-    return false;
+    if (group)
+        trace_group(series, layer, x, spans, count);
+    else
+        outline_trace(first, layer == LAYER_LINE, x, spans, count);
+    return true;
+}
+
+bool series_best(const Series *series, const Axis *x, CurvePoint *point)
+{
+    const Outline *curve = series->curves->pdata[0];
+    double epoch = fmin(series->best, outline_end(curve)); /* a stop may have cut that one short */
+    *point = (CurvePoint){epoch, outline_height(curve, true, epoch)};
+    return epoch > 0 && epoch >= x->least && epoch <= x->most && isfinite(point->value);
+}
+
+char *series_reading(const Series *series, double epoch)
+{
+    Spread spread = {0};
+    for (guint c = 0; c < series->curves->len; c++)
+        spread_add(&spread, outline_reading(series->curves->pdata[c], epoch));
+    if (spread.count > 1)
+        return g_strdup_printf("%#.4g ± %#.2g", spread.mean, spread_deviation(&spread));
+    return spread.count ? g_strdup_printf("%#.4g", spread.mean) : g_strdup("–");
 }

@@ -4,18 +4,25 @@
 #include <math.h>
 
 /* Dark, then light. Each lies near its own entry of xterm's 256 colours, so ramps survive there. */
+// clang-format off
 static const Rgb colours[INK_COUNT][2] = {
-    [INK_TEXT] = {RGB_DEFAULT, RGB_DEFAULT}, [INK_MUTED] = {0x8c929c, 0x666b73},
-    [INK_FAINT] = {0x4a4f58, 0xb4b8be},      [INK_ACCENT] = {0x6cb2f5, 0x0f62b0},
-    [INK_GOOD] = {0x7fd18b, 0x1a7f45},       [INK_WARNING] = {0xe0b962, 0xa86a00},
-    [INK_BAD] = {0xf57d7d, 0xc82424},        [INK_TRAIN] = {0x62b0e0, 0x1478c8},
-    [INK_DEV] = {0xf5a962, 0xd4620a},        [INK_HEAT] = {0x35272a, 0xfaeaea},
-    [INK_HEAT + 1] = {0x571a1e, 0xffd4d4},   [INK_HEAT + 2] = {0x801b1f, 0xffb0b0},
-    [INK_HEAT + 3] = {0xab1c20, 0xff8a8a},   [INK_HEAT + 4] = {0xd61f22, 0xff6262},
-    [INK_COOL] = {0x262e36, 0xe8f0f8},       [INK_COOL + 1] = {0x164a74, 0xd4e8ff},
-    [INK_COOL + 2] = {0x15569c, 0xb0d7ff},   [INK_COOL + 3] = {0x1663c4, 0x8ac4ff},
-    [INK_COOL + 4] = {0x1a6aec, 0x62afff},
+    [INK_TEXT] = {RGB_DEFAULT, RGB_DEFAULT},
+    [INK_MUTED] = {0x8c929c, 0x666b73},
+    [INK_FAINT] = {0x4a4f58, 0xb4b8be},
+    [INK_ACCENT] = {0x6cb2f5, 0x0f62b0},
+    [INK_GOOD] = {0x7fd18b, 0x1a7f45},
+    [INK_WARNING] = {0xe0b962, 0xa86a00},
+    [INK_BAD] = {0xf57d7d, 0xc82424},
+    [INK_SERIES] = {0x62b0e0, 0x1478c8}, {0xf5a962, 0xd4620a}, {0x87d787, 0x1a8a45},
+                   {0xd787d7, 0xa42ca4}, {0xf5f087, 0x878700}, {0xff7587, 0xd01c4c},
+    [INK_PALE] = {0x1c5478, 0xb0d7ff}, {0x7c5424, 0xffd7af}, {0x245c30, 0xafe8af},
+                 {0x5f2c5f, 0xf0bcf8}, {0x5f5f24, 0xdcdc8c}, {0x782c2c, 0xffc0cc},
+    [INK_HEAT] = {0x35272a, 0xfaeaea}, {0x571a1e, 0xffd4d4}, {0x801b1f, 0xffb0b0},
+                 {0xab1c20, 0xff8a8a}, {0xd61f22, 0xff6262},
+    [INK_COOL] = {0x262e36, 0xe8f0f8}, {0x164a74, 0xd4e8ff}, {0x15569c, 0xb0d7ff},
+                 {0x1663c4, 0x8ac4ff}, {0x1a6aec, 0x62afff},
 };
+// clang-format on
 
 Paint palette_paint(Ink ink, bool light)
 {

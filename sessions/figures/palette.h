@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { SHADES = 5 };
+enum { SHADES = 5, HUES = 6 };
 
 typedef enum {
     INK_TEXT,
@@ -14,9 +14,11 @@ typedef enum {
     INK_GOOD,
     INK_WARNING,
     INK_BAD,
-    INK_TRAIN,
+    INK_SERIES, /* the first of HUES for curves */
+    INK_TRAIN = INK_SERIES,
     INK_DEV,
-    INK_HEAT,                     /* the weakest of SHADES red backgrounds */
+    INK_PALE = INK_SERIES + HUES, /* the same, for what lies behind them */
+    INK_HEAT = INK_PALE + HUES,   /* the weakest of SHADES red backgrounds */
     INK_COOL = INK_HEAT + SHADES, /* and of as many blue ones */
     INK_COUNT = INK_COOL + SHADES,
 } Ink;
@@ -29,6 +31,11 @@ typedef struct {
 } Paint;
 
 Paint palette_paint(Ink ink, bool light);
+
+static inline Ink palette_pale(Ink series)
+{
+    return series - INK_SERIES + INK_PALE;
+}
 
 /* The shade of `ramp` for a strength from 0 to 1; plain text when that is next to nothing. */
 Ink palette_shade(Ink ramp, double strength);

@@ -1,5 +1,7 @@
 #include "sessions/figures/report.h"
 
+#include "sessions/figures/roster.h"
+
 #include <math.h>
 
 Digits digits_count(long count)
@@ -25,6 +27,36 @@ Digits digits_duration(double seconds)
     else
         g_snprintf(digits.text, sizeof digits.text, "%ld h %ld min", whole / 3600, whole / 60 % 60);
     return digits;
+}
+
+Digits digits_real(double number)
+{
+    Digits digits;
+    for (int precision = 15; precision <= 17; precision++) {
+        g_snprintf(digits.text, sizeof digits.text, "%.*g", precision, number);
+        if (g_ascii_strtod(digits.text, NULL) == number)
+            break;
+    }
+    return digits;
+}
+
+char *report_setting_text(json_t *value)
+{
+    return g_strdup(json_is_number(value)    ? digits_real(json_number_value(value)).text
+                    : json_is_boolean(value) ? json_is_true(value) ? "true" : "false"
+                                             : json_string_value(value) ?: "");
+}
+
+char *report_settings_text(json_t *settings)
+{
+    GString *text = g_string_new(NULL);
+    const char *name;
+    json_t *value;
+    json_object_foreach (settings, name, value) {
+        g_autofree char *typed = report_setting_text(value);
+        g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", name, typed);
+    }
+    return g_string_free(text, false);
 }
 
 Ink report_state_ink(const char *state)
@@ -165,47 +197,12 @@ void report_run(json_t *summary, Figures *figures)
     }
 }
 
-static void add_f1(Tabular *table, json_t *scores)
-{
-    if (json_is_object(scores))
-        tabular_add(table, INK_TEXT, "%.1f", number_at(scores, "f1"));
-    else
-        tabular_add(table, INK_FAINT, "–");
-}
-
-static void add_start(Tabular *table, const char *stamp)
-{
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(stamp, NULL);
-    g_autoptr(GDateTime) local = time ? g_date_time_to_local(time) : NULL;
-    g_autofree char *text = local ? g_date_time_format(local, "%F %R") : NULL;
-    tabular_add(table, INK_MUTED, "%s", text ?: stamp);
-}
-
-Tabular *report_runs_table(json_t *summaries)
-{
-    Tabular *table =
-        tabular_new("run|state|>dev F1|>test F1|model|data|>epochs|>time|started", false);
-    json_t *run;
-    size_t i;
-    json_array_foreach (summaries, i, run) {
-        double seconds = number_at(run, "seconds");
-        tabular_add(table, INK_TEXT, "%s", text_at(run, "run"));
-        tabular_add(table, report_state_ink(text_at(run, "state")), "%s", text_at(run, "state"));
-        add_f1(table, json_object_get(run, "dev"));
-        add_f1(table, json_object_get(run, "test"));
-        tabular_add(table, INK_TEXT, "%s", text_at(json_object_get(run, "settings"), "model"));
-        tabular_add(table, INK_TEXT, "%s", text_at(run, "source"));
-        tabular_add(table, INK_TEXT, "%g", number_at(run, "epochs"));
-        tabular_add(table, INK_MUTED, "%s", seconds > 0 ? digits_duration(seconds).text : "");
-        add_start(table, text_at(run, "started"));
-    }
-    return table;
-}
-
 void report_runs(json_t *summaries, Figures *figures)
 {
-    if (json_array_size(summaries))
-        figures_add(figures, (Figure){FIGURE_TABLE, .table = report_runs_table(summaries)});
+    g_autoptr(Roster) roster = roster_new(summaries, NULL);
+    if (roster->rows->len)
+        figures_add(figures,
+                    (Figure){FIGURE_TABLE, .table = roster_table(roster, 0, roster->rows->len)});
     else
-        figures_say(figures, INK_MUTED, "no runs yet; start one with: train data=demo");
+        figures_say(figures, INK_MUTED, "no runs to list; start one with: train data=demo");
 }

@@ -17,8 +17,9 @@ void report_facts(json_t *facts, Figures *figures);
 /* A string, as it is; nothing for any other value. */
 void report_message(json_t *message, Figures *figures);
 
-/* A row for each run's summary. */
-Tabular *report_runs_table(json_t *summaries);
+/* A setting's value as it would be typed; and an object of them, as "lr=0.01 l2=0". */
+char *report_setting_text(json_t *value);
+char *report_settings_text(json_t *settings);
 
 /* A row for each label of a scores object. */
 Tabular *report_labels_table(json_t *scores);
@@ -33,6 +34,7 @@ typedef struct {
 
 Digits digits_count(long count);        /* 3,102 */
 Digits digits_duration(double seconds); /* 0.4 s, 12 s, 3 min 5 s */
+Digits digits_real(double number);      /* as few as read back exactly */
 
 /* An object's member; "" or 0 when it is missing. */
 static inline const char *text_at(const json_t *object, const char *key)

@@ -38,6 +38,12 @@ void tabular_add(Tabular *table, Ink ink, const char *format, ...)
     g_array_append_val(table->cells, cell);
 }
 
+void tabular_end_row(Tabular *table)
+{
+    while (table->cells->len % table->columns)
+        tabular_add(table, INK_TEXT, "%s", "");
+}
+
 int tabular_rows(const Tabular *table)
 {
     return table->cells->len / table->columns;

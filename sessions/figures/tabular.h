@@ -26,6 +26,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tabular, tabular_free)
 /* Adds the next cell, starting a row when the last is full. */
 void tabular_add(Tabular *table, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Fills what is left of the last row with blanks. */
+void tabular_end_row(Tabular *table);
+
 int tabular_rows(const Tabular *table); /* with the headings */
 const TabularCell *tabular_cell(const Tabular *table, int row, int column);
 

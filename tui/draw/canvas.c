@@ -212,6 +212,14 @@ void canvas_bar(Canvas canvas, int x, int y, int width, Pen pen, double fraction
         canvas_put(canvas, x + halves / 2, y, pen, U'╸');
 }
 
+void canvas_emphasise(Canvas canvas, bool chosen)
+{
+    for (int x = canvas.x; shows_row(canvas, 0) && x < canvas.right; x++) {
+        Pen *pen = &grid_row(canvas.grid, canvas.y)[x].pen;
+        *pen = (chosen && *pen == INK_TEXT ? INK_ACCENT : *pen) | BOLD;
+    }
+}
+
 Canvas canvas_frame(Canvas canvas, const char *title)
 {
     int right = canvas.width - 1, bottom = canvas.height - 1;

@@ -66,6 +66,9 @@ int canvas_paragraph(Canvas canvas, Pen pen, const char *text);
 /* A line of `width` cells, lit for `fraction` of its length. */
 void canvas_bar(Canvas canvas, int x, int y, int width, Pen pen, double fraction);
 
+/* Makes the first row bold; and if it is `chosen`, gives its plain text the accent. */
+void canvas_emphasise(Canvas canvas, bool chosen);
+
 /* Draws a rounded frame with a title, and returns the inside, less a margin at each side. */
 Canvas canvas_frame(Canvas canvas, const char *title);
 

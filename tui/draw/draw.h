@@ -8,7 +8,13 @@
 int draw_figure(Canvas canvas, const Figure *figure);
 int draw_figures(Canvas canvas, const Figures *figures);
 
-void draw_chart(Canvas canvas, const Chart *chart);
+/* Where the curves went, for the mouse; of no width if there was no room. */
+typedef struct {
+    Canvas area;
+    Axis x;
+} Plotted;
+
+Plotted draw_chart(Canvas canvas, const Chart *chart);
 
 /* On the first row, ending before `end`; left out if it would reach back past `start`. */
 void draw_legend(Canvas canvas, int start, int end, const Chart *chart);
@@ -34,6 +40,9 @@ int draw_heat(Canvas canvas, const Heat *heat, HeatStyle style);
 /* Rows that do not wrap lie at their own index, below the headings. */
 int draw_table(Canvas canvas, const Tabular *table);
 int draw_table_width(const Tabular *table);
+
+enum { TABLE_GAP = 2 };
+int draw_table_column_width(Canvas canvas, const Tabular *table, int column);
 
 /* How far a run or a job is, on one row. */
 void draw_run_progress(Canvas canvas, const Run *run);

@@ -1,7 +1,5 @@
 #include "tui/draw/draw.h"
 
-enum { GAP = 2 };
-
 static int column_width(const Tabular *table, int column)
 {
     int width = 0;
@@ -10,17 +8,23 @@ static int column_width(const Tabular *table, int column)
     return width;
 }
 
+int draw_table_column_width(Canvas canvas, const Tabular *table, int column)
+{
+    int width = column_width(table, column);
+    return MIN(width, canvas.width * 2 / 5);
+}
+
 int draw_table_width(const Tabular *table)
 {
-    int width = -GAP;
+    int width = -TABLE_GAP;
     for (int column = 0; column < table->columns; column++)
-        width += column_width(table, column) + GAP;
+        width += column_width(table, column) + TABLE_GAP;
     return width;
 }
 
 static int draw_row(Canvas canvas, const Tabular *table, int row, const int *widths)
 {
-    for (int column = 0, x = 0; column < table->columns; x += widths[column++] + GAP) {
+    for (int column = 0, x = 0; column < table->columns; x += widths[column++] + TABLE_GAP) {
         const TabularCell *cell = tabular_cell(table, row, column);
 
         if (table->prose && column == table->columns - 1)
@@ -39,7 +43,7 @@ int draw_table(Canvas canvas, const Tabular *table)
 {
     g_autofree int *widths = g_new(int, table->columns);
     for (int column = 0; column < table->columns; column++)
-        widths[column] = MIN(column_width(table, column), canvas.width * 2 / 5);
+        widths[column] = draw_table_column_width(canvas, table, column);
     int y = 0;
     for (int row = !table->headed; row < tabular_rows(table); row++)
         y += draw_row(canvas_from(canvas, 0, y), table, row, widths);

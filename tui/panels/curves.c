@@ -1,26 +1,29 @@
-/* The selected run's loss and score, epoch by epoch. */
+/* Loss and score, epoch by epoch, of the selected run or of several. */
 #include "tui/panels/panels.h"
 
-static void draw_panel(Canvas canvas, const Run *run, Chart *(*chart_of)(const Run *),
-                       const char *title)
+static void note_lens(Canvas frame, const Lens *lens)
 {
-    g_autoptr(Chart) chart = run ? chart_of(run) : NULL;
-    title = chart ? chart->title : title;
-    Canvas inside = canvas_frame(canvas, title);
-    if (!chart || chart_is_empty(chart)) {
-        panel_placeholder(inside, run && run_is_live(run) ? "waiting for an epoch" : "no curve");
+    g_autoptr(GString) note = g_string_new(NULL);
+    if (lens->smoothing_chosen)
+        g_string_append_printf(note, "smooth %g", lens->half_life);
+    if (lens->to > 0)
+        g_string_append_printf(note, "%szoomed", note->len ? " · " : "");
+    if (note->len)
+        panel_footnote(frame, note->str);
+}
+
+void panel_chart(Canvas canvas, const Scene *scene, ChartKind kind, Run *const *runs, int count)
+{
+    if (!canvas.width)
+        return;
+    g_autoptr(Chart) chart = chart_of_runs(kind, runs, count, scene->desk->lens, scene->outlines);
+    Canvas inside = canvas_frame(canvas, chart->title);
+    if (chart_is_empty(chart)) {
+        panel_placeholder(inside,
+                          count && run_is_live(*runs) ? "waiting for an epoch" : "no curve");
         return;
     }
-    draw_legend(canvas, text_width(title) + 2, canvas.width - 2, chart);
-    draw_chart(inside, chart);
-}
-
-void panel_loss(Canvas canvas, const Scene *scene)
-{
-    draw_panel(canvas, scene->run, chart_of_loss, "loss");
-}
-
-void panel_score(Canvas canvas, const Scene *scene)
-{
-    draw_panel(canvas, scene->run, chart_of_score, "F1");
+    draw_legend(canvas, text_width(chart->title) + 2, canvas.width - 2, chart);
+    note_lens(canvas, &chart->lens);
+    targets_add_chart(scene->targets, draw_chart(inside, chart));
 }

@@ -35,8 +35,12 @@ void panel_header(Canvas canvas, const Scene *scene)
 {
     int x = canvas_text(canvas, 1, 0, INK_BAD | BOLD, "dy");
     x = canvas_text(canvas, x, 0, BOLD, "mem ") + 1;
-    for (View view = 0; view < VIEW_HELP; view++)
+    for (View view = 0; view < VIEW_HELP; view++) {
+        int start = x;
         x = draw_tab(canvas, x, view, view == scene->desk->view);
+        targets_add(scene->targets, canvas_part(canvas, start, 0, x - start, 1), GESTURE_CLICK,
+                    "view %s", view_choices[view]);
+    }
     if (scene->run)
         draw_run(canvas, x + 2, scene->run);
 }

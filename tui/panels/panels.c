@@ -12,10 +12,17 @@ void panel_footnote(Canvas frame, const char *text)
         canvas_right(frame, frame.width - 2, frame.height - 1, INK_MUTED, " %s ", text);
 }
 
+void panel_wheel(Canvas frame, const Scene *scene)
+{
+    targets_add(scene->targets, frame, GESTURE_UP, "scroll up");
+    targets_add(scene->targets, frame, GESTURE_DOWN, "scroll down");
+}
+
 Canvas panel_scroll(Canvas frame, Canvas inside, Scene *scene, int rows)
 {
     int most = MAX(rows - inside.height, 0);
     scene->scroll = CLAMP(scene->scroll + scene->desk->pages * MAX(inside.height - 1, 1), 0, most);
+    panel_wheel(frame, scene);
     if (most)
         panel_footnote(frame, !scene->scroll         ? "PgDn ↓"
                               : scene->scroll < most ? "PgUp ↑  PgDn ↓"

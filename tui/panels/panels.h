@@ -3,13 +3,16 @@
 
 #include "tui/console.h"
 #include "tui/prompt.h"
+#include "tui/targets.h"
 
 /* What a frame shows. */
 typedef struct {
     Desk *desk;
     Log *log;
     Console *console;
-    const Run *run; /* the selected one, or NULL */
+    Targets *targets;
+    Outlines *outlines;
+    Run *run; /* the selected one, or NULL */
     PromptState prompt;
     View scrolled_view;
     int scroll; /* rows of that view that are off the top */
@@ -19,8 +22,7 @@ void panel_header(Canvas canvas, const Scene *scene);
 void panel_status(Canvas canvas, const Scene *scene);
 void panel_hints(Canvas canvas, const Scene *scene);
 
-void panel_loss(Canvas canvas, const Scene *scene);
-void panel_score(Canvas canvas, const Scene *scene);
+void panel_chart(Canvas canvas, const Scene *scene, ChartKind kind, Run *const *runs, int count);
 
 void panel_confusion(Canvas canvas, const Scene *scene);
 int panel_confusion_least_width(const Scene *scene);
@@ -29,7 +31,7 @@ void panel_attention(Canvas canvas, const Scene *scene); /* one hop */
 int panel_attention_rows(Canvas canvas, const Scene *scene, bool airy);
 void panel_hops(Canvas canvas, Scene *scene); /* every hop */
 
-void panel_runs(Canvas canvas, Scene *scene);
+void panel_runs(Canvas canvas, Scene *scene, const GPtrArray *charted);
 void panel_log(Canvas canvas, Scene *scene);
 void panel_help(Canvas canvas, Scene *scene);
 
@@ -47,6 +49,9 @@ void panel_placeholder(Canvas inside, const char *text);
 
 /* At the right of a frame's lower edge. */
 void panel_footnote(Canvas frame, const char *text);
+
+/* Lets the wheel scroll it. */
+void panel_wheel(Canvas frame, const Scene *scene);
 
 /* Applies the pages scrolled to content of `rows` rows, notes on the frame that there is more, and
  * returns the canvas to draw the content on. */

@@ -13,7 +13,7 @@ static Chart *chart_of(int count, double (*value)(int), double half_life)
     for (int i = 0; i < count; i++)
         g_array_append_vals(points, &(CurvePoint){10.0 * (i + 1) / count, value(i)}, 1);
     Chart *chart = chart_new("test");
-    chart_add(chart, (Series){"curve", INK_DEV, points, half_life});
+    chart_add(chart, "curve", INK_DEV, outline_of(NULL, points, half_life));
     return chart;
 }
 
@@ -32,7 +32,7 @@ static void a_lone_spike_among_a_million_points_shows(G_GNUC_UNUSED void **state
     g_autoptr(Chart) chart = chart_of(1000000, spike, 0);
     Axis x = chart_x_axis(chart, 5);
     Span spans[41];
-    series_trace(&g_array_index(chart->series, Series, 0), false, &x, spans, 41);
+    series_trace(chart_series(chart, 0), LAYER_LINE, &x, spans, 41);
     for (int i = 0; i < 41; i++)
         assert_true(spans[i].least == 1 && spans[i].most == (i == 26 ? 9 : 1));
     assert_true(chart_y_axis(chart, 10).most >= 9);
@@ -41,15 +41,78 @@ static void a_lone_spike_among_a_million_points_shows(G_GNUC_UNUSED void **state
 static void smoothing_does_not_depend_on_the_width(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Chart) chart = chart_of(3000, wave, 0.2);
-    const Series *series = &g_array_index(chart->series, Series, 0);
+    const Series *series = chart_series(chart, 0);
     Axis x = chart_x_axis(chart, 5);
     Span narrow[11], wide[31]; /* three of these make each of those */
-    series_trace(series, true, &x, narrow, 11);
-    series_trace(series, true, &x, wide, 31);
+    series_trace(series, LAYER_LINE, &x, narrow, 11);
+    series_trace(series, LAYER_LINE, &x, wide, 31);
     for (int i = 1; i < 10; i++) {
         assert_true(narrow[i].last == wide[3 * i + 1].last);
         assert_true(narrow[i].most - narrow[i].least < 0.6); /* the wave alone spans 2 */
     }
+}
+
+static void assert_same_trace(GArray *points, Outlines *kept, const Axis *x)
+{
+    enum { COLUMNS = 9 };
+    g_autoptr(Outline) outline = outline_of(kept, points, 0.2);
+    Span spans[COLUMNS];
+    outline_trace(outline, true, x, spans, COLUMNS);
+    double most[COLUMNS] = {0}, sum = 0, weight = 0, before = 0;
+    for (guint i = 0; i < points->len; i++) {
+        CurvePoint point = g_array_index(points, CurvePoint, i);
+        double share = pow(0.5, (point.epoch - before) / 0.2);
+        sum = sum * share + point.value, weight = weight * share + 1, before = point.epoch;
+        int column = axis_place(x, point.epoch, COLUMNS);
+        if (point.epoch >= x->least && point.epoch <= x->most)
+            most[column] = fmax(most[column], sum / weight);
+    }
+    for (int i = 0; i < COLUMNS; i++)
+        assert_float_equal(spans[i].used ? spans[i].most : 0, most[i], 1e-4);
+}
+
+static void a_kept_outline_follows_a_curve_that_grows_or_is_replaced(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Outlines) kept = outlines_new();
+    g_autoptr(GArray) points = g_array_new(false, false, sizeof(CurvePoint));
+    for (int round = 0; round < 8; round++) {
+        if (round == 6)
+            g_array_set_size(points, 3000);
+        for (int i = 0; i < 700 * round + 1; i++)
+            g_array_append_vals(points, &(CurvePoint){points->len / 1024.0, 2 + round + wave(i)},
+                                1);
+        assert_same_trace(points, kept, &(Axis){0, 12, 1, false});
+        assert_same_trace(points, kept, &(Axis){1.25, 3.5, 1, false});
+        outlines_sweep(kept);
+    }
+}
+
+static void a_group_is_its_mean_and_one_deviation(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Chart) chart = chart_new("");
+    for (int member = 0; member < 3; member++) {
+        g_autoptr(GArray) points = g_array_new(false, false, sizeof(CurvePoint));
+        for (int epoch = 0; epoch <= (member ? 2 : 4); epoch += 2)
+            g_array_append_vals(points, &(CurvePoint){epoch, 10 * epoch + 2 * member}, 1);
+        chart_add(chart, "group", INK_DEV, outline_of(NULL, points, 0));
+    }
+    Span band[5];
+    assert_true(series_trace(chart_series(chart, 0), LAYER_BAND, &(Axis){0, 4, 1, false}, band, 5));
+    assert_true(band[1].least == 10 && band[1].first == 12 && band[1].most == 14);
+    assert_false(band[4].used); /* one run alone has no deviation */
+    g_autofree char *reading = series_reading(chart_series(chart, 0), 1.8);
+    assert_string_equal(reading, "22.00 ± 2.0");
+}
+
+static void a_log_axis_gives_each_decade_the_same_room(G_GNUC_UNUSED void **state)
+{
+    Axis axis = axis_fit_log(0.001, 10, 12);
+    Tick ticks[MOST_TICKS];
+    assert_int_equal(axis_ticks(&axis, ticks), 5);
+    assert_string_equal(ticks[0].label, "0.001");
+    assert_string_equal(ticks[4].label, "10");
+    assert_int_equal(axis_place(&axis, 0.1, 101), 50);
+    assert_int_equal(axis_place(&axis, 0, 101), 0);
 }
 
 static void ticks_fall_on_rows_and_the_axis_holds_the_data(G_GNUC_UNUSED void **state)
@@ -57,11 +120,7 @@ static void ticks_fall_on_rows_and_the_axis_holds_the_data(G_GNUC_UNUSED void **
     static const double ranges[][2] = {{0.31, 1.12}, {33, 97}, {0, 0}, {100, 100}, {1e-3, 3e30}};
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
         for (int rows = 3; rows < 80; rows++) {
-            g_autoptr(Chart) chart = chart_of(2, wave, 0);
-            GArray *points = g_array_index(chart->series, Series, 0).points;
-            for (int end = 0; end < 2; end++)
-                g_array_index(points, CurvePoint, end).value = ranges[i][end];
-            Axis y = chart_y_axis(chart, rows);
+            Axis y = axis_fit(ranges[i][0], ranges[i][1], rows);
             double row = (y.most - y.least) / (rows - 1);
             assert_true(y.least <= ranges[i][0] + 1e-9 && y.most >= ranges[i][1] * (1 - 1e-9));
             assert_true(fabs(remainder(y.step / row, 1)) < 1e-6);
@@ -121,6 +180,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_spike_among_a_million_points_shows),
         cmocka_unit_test(smoothing_does_not_depend_on_the_width),
+        cmocka_unit_test(a_kept_outline_follows_a_curve_that_grows_or_is_replaced),
+        cmocka_unit_test(a_group_is_its_mean_and_one_deviation),
+        cmocka_unit_test(a_log_axis_gives_each_decade_the_same_room),
         cmocka_unit_test(ticks_fall_on_rows_and_the_axis_holds_the_data),
         cmocka_unit_test(text_is_readable_on_every_shade),
         cmocka_unit_test(heat_follows_the_weights_and_even_attention_is_faint),

@@ -49,7 +49,7 @@ static void a_spike_reaches_the_top_of_the_chart(G_GNUC_UNUSED void **state)
     for (int i = 0; i <= 100000; i++)
         g_array_append_vals(points, &(CurvePoint){i * 1e-5, i == 50001 ? 2 : 0}, 1);
     g_autoptr(Chart) chart = chart_new("");
-    chart_add(chart, (Series){"", INK_DEV, points, 0});
+    chart_add(chart, "", INK_DEV, outline_of(NULL, points, 0));
     g_autoptr(Grid) grid = grid_new(11, 5, false);
     draw_chart(canvas_of(grid), chart);
     assert_shows(grid, "2┤    ⢰|1┤    ⢸|0┤⠒⠒⠒⠒⠚⠒⠒⠒⠒| ╰┬───────┬|  0       1|");

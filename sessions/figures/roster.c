@@ -1,0 +1,291 @@
+#include "sessions/figures/roster.h"
+
+#include "sessions/figures/report.h"
+
+/* ---- The rows ---- */
+
+bool roster_matters(const char *setting)
+{
+    return !g_strv_contains((const char *[]){"name", "threads", "speed", "checkpoint", NULL},
+                            setting);
+}
+
+/* Until it is prepared, some of a run's settings are still to be worked out. */
+static json_t *settled(json_t *summary)
+{
+    return json_object_get(summary, "measure") ? json_object_get(summary, "settings") : NULL;
+}
+
+/* The value that it was last given as the run trained, or NULL. */
+static json_t *last_change(json_t *summary, const char *setting)
+{
+    json_t *changes = json_object_get(summary, "changes"), *value = NULL;
+    for (size_t i = json_array_size(changes); !value && i--;)
+        value = json_object_get(json_object_get(json_array_get(changes, i), "settings"), setting);
+    return value;
+}
+
+/* Where the data differs, so do its files and its task, which then say nothing more. */
+static bool is_implied(json_t *same, const char *name)
+{
+    if (g_str_equal(name, "train"))
+        return !json_is_null(json_object_get(same, "data"));
+    return g_strv_contains((const char *[]){"dev", "test", "task", NULL}, name) &&
+           !json_object_get(same, "train");
+}
+
+/* The settings dev and test must not be taken for the scores. */
+static const char *key_of(const Setting *setting)
+{
+    return g_str_equal(setting->name, "dev")    ? "dev_file"
+           : g_str_equal(setting->name, "test") ? "test_file"
+                                                : setting->name;
+}
+
+/* A run at a time, rather than a setting at a time, so that each is fetched from memory once. */
+static GPtrArray *find_differing(json_t *summaries)
+{
+    json_auto_t *same = NULL;
+    size_t i;
+    json_t *summary, *value;
+    json_array_foreach (summaries, i, summary) {
+        json_t *settings = settled(summary);
+        bool changed = json_object_get(summary, "changes");
+        const char *name;
+        void *next;
+        same = same ?: json_copy(settings);
+        json_object_foreach_safe(settings ? same : NULL, next, name, value)
+        {
+            json_t *own = json_object_get(settings, name);
+            if ((own != value && !json_equal(own, value)) ||
+                (changed && last_change(summary, name)))
+                json_object_del(same, name);
+        }
+    }
+    GPtrArray *differing = g_ptr_array_new();
+    for (const Setting *setting = setting_table; same && setting->name; setting++) {
+        if (!json_object_get(same, setting->name) && roster_matters(setting->name) &&
+            !is_implied(same, setting->name))
+            g_ptr_array_add(differing, (void *)setting);
+    }
+    return differing;
+}
+
+static int group_size(json_t *summaries, size_t first)
+{
+    const char *group = text_at(json_array_get(summaries, first), "group");
+    size_t end = first + 1;
+    while (*group && g_str_equal(text_at(json_array_get(summaries, end), "group"), group))
+        end++;
+    return end - first;
+}
+
+Roster *roster_new(json_t *summaries, const Roster *before)
+{
+    Roster *roster = g_new0(Roster, 1);
+    roster->summaries = json_incref(summaries);
+    roster->rows = g_array_new(false, false, sizeof(RosterRow));
+    for (size_t i = 0; i < json_array_size(summaries);) {
+        int size = group_size(summaries, i);
+        json_t *first = json_array_get(summaries, i);
+        if (size > 1)
+            g_array_append_vals(roster->rows,
+                                &(RosterRow){first, text_at(first, "group"), size, false}, 1);
+        for (size_t end = i + size; i < end; i++) {
+            json_t *summary = json_array_get(summaries, i);
+            g_array_append_vals(roster->rows,
+                                &(RosterRow){summary, text_at(summary, "run"), 0, size > 1}, 1);
+            guint hash = g_str_hash(text_at(summary, "started")) +
+                         json_array_size(json_object_get(summary, "changes"));
+            roster->signature += settled(summary) ? hash * (hash ^ hash >> 15) + 1 : 0;
+        }
+    }
+    roster->differing = before && before->signature == roster->signature
+                            ? g_ptr_array_ref(before->differing)
+                            : find_differing(summaries);
+    return roster;
+}
+
+void roster_free(Roster *roster)
+{
+    json_decref(roster->summaries);
+    g_array_unref(roster->rows);
+    g_ptr_array_unref(roster->differing);
+    g_free(roster);
+}
+
+int roster_find(const Roster *roster, const char *name)
+{
+    for (guint i = 0; i < roster->rows->len; i++)
+        if (!roster_row(roster, i)->members && g_str_equal(roster_row(roster, i)->name, name))
+            return i;
+    return -1;
+}
+
+/* ---- Cells ---- */
+
+/* A heading's members, or else the row itself. */
+#define EACH_RUN(run, row)                                                                         \
+    for (const RosterRow *run = (row) + !!(row)->members; run <= (row) + (row)->members; run++)
+
+static Spread score_of(const RosterRow *row, const char *part, const char *score)
+{
+    Spread spread = {0};
+    EACH_RUN(run, row)
+    {
+        json_t *value = json_object_get(json_object_get(run->summary, part), score);
+        if (json_is_number(value))
+            spread_add(&spread, json_number_value(value));
+    }
+    return spread;
+}
+
+static void add_score(Tabular *table, Spread score)
+{
+    if (score.count > 1)
+        tabular_add(table, INK_TEXT, "%.1f ± %.1f", score.mean, spread_deviation(&score));
+    else if (score.count)
+        tabular_add(table, INK_TEXT, "%.1f", score.mean);
+    else
+        tabular_add(table, INK_FAINT, "–");
+}
+
+static char *without_folders(const char *paths)
+{
+    GString *names = g_string_new(NULL);
+    for (size_t start = 0; *paths; paths++) {
+        *paths == '/' ? g_string_truncate(names, start) : g_string_append_c(names, *paths);
+        start = *paths == ',' ? names->len : start;
+    }
+    return g_string_free(names, false);
+}
+
+static char *setting_text(json_t *summary, const Setting *setting)
+{
+    if (g_str_equal(setting->name, "data"))
+        return g_strdup(text_at(summary, "source"));
+    g_autofree char *first =
+        report_setting_text(json_object_get(json_object_get(summary, "settings"), setting->name));
+    json_t *change = last_change(summary, setting->name);
+    g_autofree char *last = change ? report_setting_text(change) : NULL;
+    return setting->type == SETTING_PATH ? without_folders(first)
+                                         : g_strconcat(first, last ? "→" : NULL, last, NULL);
+}
+
+/* A group shows only what its members agree on. */
+static void add_settings(Tabular *table, const Roster *roster, const RosterRow *row)
+{
+    for (guint i = 0; i < roster->differing->len; i++) {
+        g_autofree char *text = setting_text(row->summary, roster->differing->pdata[i]);
+        EACH_RUN(run, row)
+        {
+            g_autofree char *own = setting_text(run->summary, roster->differing->pdata[i]);
+            if (!g_str_equal(own, text))
+                *text = '\0';
+        }
+        tabular_add(table, row->grouped ? INK_MUTED : INK_TEXT, "%s", text);
+    }
+}
+
+static Tabular *table_new(const Roster *roster, const char *before, const char *after)
+{
+    g_autoptr(GString) headings = g_string_new(before);
+    for (guint i = 0; i < roster->differing->len; i++) {
+        const Setting *setting = roster->differing->pdata[i];
+        bool numeric = setting->type == SETTING_INT || setting->type == SETTING_REAL;
+        g_string_append_printf(headings, "|%s%s", numeric ? ">" : "", key_of(setting));
+    }
+    return tabular_new(g_string_append(headings, after)->str, false);
+}
+
+/* ---- The list ---- */
+
+const char *roster_key(const Roster *roster, int column)
+{
+    static const char *const before[] = {"run", "state", "dev", "test"};
+    static const char *const after[] = {"epoch", "time", "started", "notes", NULL};
+    int setting = column - (int)G_N_ELEMENTS(before), count = roster->differing->len;
+    return setting < 0       ? before[column]
+           : setting < count ? key_of(roster->differing->pdata[setting])
+                             : after[setting - count];
+}
+
+static void add_state(Tabular *table, const RosterRow *row)
+{
+    int finished = 0;
+    EACH_RUN(run, row)
+    finished += g_str_equal(text_at(run->summary, "state"), run_state_names[RUN_FINISHED]);
+    const char *state = text_at(row->summary, "state");
+    if (!row->members)
+        tabular_add(table, report_state_ink(state), "%s", state);
+    else if (finished == row->members)
+        tabular_add(table, INK_GOOD, "%d runs", finished);
+    else
+        tabular_add(table, INK_WARNING, "%d of %d", finished, row->members);
+}
+
+static void add_history(Tabular *table, json_t *summary)
+{
+    const char *stamp = text_at(summary, "started"), *notes = text_at(summary, "notes");
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(stamp, NULL);
+    struct tm local;
+    char started[32] = "";
+    if (time && localtime_r(&(time_t){g_date_time_to_unix(time)}, &local))
+        strftime(started, sizeof started, "%F %R", &local);
+    double seconds = number_at(summary, "seconds");
+    tabular_add(table, INK_TEXT, "%g", number_at(summary, "epochs"));
+    tabular_add(table, INK_MUTED, "%s", seconds > 0 ? digits_duration(seconds).text : "");
+    tabular_add(table, INK_MUTED, "%s", started);
+    tabular_add(table, INK_TEXT, "%.*s", (int)strcspn(notes, "\n"), notes);
+}
+
+Tabular *roster_table(const Roster *roster, int first, int count)
+{
+    Tabular *table = table_new(roster, "run|state|>dev F1|>test F1", "|>epoch|>time|started|notes");
+    for (int i = first; i < MIN(first + count, (int)roster->rows->len); i++) {
+        const RosterRow *row = roster_row(roster, i);
+        bool last = i + 1 == (int)roster->rows->len || !row[1].grouped;
+        tabular_add(table, INK_TEXT, "%s%s", !row->grouped ? "" : last ? "╰ " : "├ ", row->name);
+        add_state(table, row);
+        add_score(table, score_of(row, "dev", "f1"));
+        add_score(table, score_of(row, "test", "f1"));
+        add_settings(table, roster, row);
+        if (!row->members)
+            add_history(table, row->summary);
+        tabular_end_row(table);
+    }
+    return table;
+}
+
+/* ---- Results ---- */
+
+static void add_split_score(Tabular *table, Spread score)
+{
+    tabular_add(table, INK_TEXT, "%s", score.count ? digits_real(score.mean).text : "");
+    tabular_add(table, INK_TEXT, "%s",
+                score.count > 1 ? digits_real(spread_deviation(&score)).text : "");
+}
+
+Tabular *roster_results(const Roster *roster, bool split)
+{
+    g_autoptr(GPtrArray) shown = g_ptr_array_copy(roster->differing, NULL, NULL);
+    Roster narrowed = {.differing = shown};
+    bool grouped = roster->rows->len > json_array_size(roster->summaries);
+    if (grouped)
+        g_ptr_array_remove(shown, (void *)setting_find("seed", NULL));
+    Tabular *table =
+        table_new(&narrowed, "run",
+                  split ? "|runs|dev_f1|dev_f1_sd|test_f1|test_f1_sd|test_accuracy|test_accuracy_sd"
+                        : "|>runs|>dev F1|>test F1|>test accuracy");
+    for (guint i = 0; i < roster->rows->len; i += 1 + roster_row(roster, i)->members) {
+        const RosterRow *row = roster_row(roster, i);
+        Spread scores[] = {score_of(row, "dev", "f1"), score_of(row, "test", "f1"),
+                           score_of(row, "test", "accuracy")};
+        tabular_add(table, INK_TEXT, "%s", row->name);
+        add_settings(table, &narrowed, row);
+        tabular_add(table, INK_TEXT, "%d", scores[0].count);
+        for (size_t s = 0; s < G_N_ELEMENTS(scores); s++)
+            (split ? add_split_score : add_score)(table, scores[s]);
+    }
+    return table;
+}
