@@ -15,7 +15,8 @@ static const char *intern(Dataset *dataset, const char *text)
 }
 
 /* Adds the record, or counts why not. The message of an error does not say where it is. */
-static bool take(Dataset *dataset, GHashTable *labels, const Record *record, GError **error)
+static bool take(Dataset *dataset, GHashTable *labels, const Record *record,
+                 const ReadOptions *options, GError **error)
 {
     Example example = record->example;
     if (!g_strcmp0(record->problem, PROBLEM_LONG))
@@ -26,6 +27,11 @@ static bool take(Dataset *dataset, GHashTable *labels, const Record *record, GEr
     }
     if (!example.label)
         return FAIL(error, "the row has no label");
+    if (!(options->labels && *options->labels) && label_is_missing(example.label))
+        return FAIL(error,
+                    "the row has \"%s\" for a label; to skip or keep such rows, list the labels to "
+                    "keep in labels=",
+                    example.label);
     if (strlen(example.label) > MAX_LABEL_BYTES)
         return FAIL(error,
                     "the label is longer than the limit of %d bytes; is label_column= right?",
@@ -39,20 +45,20 @@ static bool take(Dataset *dataset, GHashTable *labels, const Record *record, GEr
            FAIL(error, "more than the limit of %d labels; is label_column= right?", MAX_LABELS);
 }
 
-static bool take_all(Dataset *dataset, Reader *reader, Progress *progress, GError **error)
+static bool take_all(Dataset *dataset, Reader *reader, const ReadOptions *options, GError **error)
 {
     enum { RECORDS_PER_REPORT = 4096 };
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     const Record *record;
     for (int64_t count = 0;; count++) {
         if (count % RECORDS_PER_REPORT == 0 &&
-            !progress_report(progress, "reading data", reader_fraction(reader), error))
+            !progress_report(options->progress, "reading data", reader_fraction(reader), error))
             return false;
         if (!reader_next(reader, &record, error))
             return false;
         if (!record)
             return true;
-        if (!take(dataset, labels, record, error)) {
+        if (!take(dataset, labels, record, options, error)) {
             reader_blame(reader, error);
             return false;
         }
@@ -158,7 +164,7 @@ static bool fail_empty(const Dataset *dataset, const char *name, GError **error)
 static bool fill(Dataset *dataset, const char *path, const ReadOptions *options, GError **error)
 {
     g_autoptr(Reader) reader = reader_open(path, options, error);
-    if (!reader || !take_all(dataset, reader, options->progress, error))
+    if (!reader || !take_all(dataset, reader, options, error))
         return false;
     dataset->task = reader_task(reader) ?: task_from_aspects(dataset->examples);
     if (reader_dialect(reader) == DIALECT_SEGMENTED)

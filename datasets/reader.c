@@ -153,6 +153,9 @@ static const char *check_example(Reader *reader, Example *example)
         return table->excuse;
     if (!*example->text)
         return PROBLEM_EMPTY;
+    if (!table->options->unlabelled && label_is_total(example->text) &&
+        (!example->label || label_is_number(example->label)))
+        return PROBLEM_TOTAL;
     if (strlen(example->text) > MAX_TEXT_BYTES ||
         (example->aspect && strlen(example->aspect) > MAX_TEXT_BYTES))
         return PROBLEM_LONG;

@@ -75,5 +75,6 @@ char *reader_checksum(const Reader *reader);
 #define PROBLEM_OFFSETS "bad offsets"
 #define PROBLEM_NO_TARGET "no target"
 #define PROBLEM_HEADER "repeated header"
+#define PROBLEM_TOTAL "row of totals"
 #define PROBLEM_DELETED "tweet not available"
 #define PROBLEM_NO_OPINION "sentence without aspects"

@@ -110,6 +110,22 @@ static void nothing_is_dropped_silently(void **state G_GNUC_UNUSED)
     assert_described(describe_dataset(".", (ReadOptions){0}), "error: .: Is a directory");
 }
 
+static void a_spreadsheets_leavings_are_not_labels(void **state G_GNUC_UNUSED)
+{
+    static const Case cases[] = {
+        {.content = "review,stars\nBad,1\nFine,5\nTotal,6\nGrand Total,\n",
+         "message; Bad = 1; Fine = 5; skipped 2 row of totals"},
+        {.content = "text,label\ntotal,bad\n", "message; total = bad"},
+        {.content = "review;stars\nBad;1,0\nFair;3,5\nOdd;1,000\n",
+         "message; Bad = 1; Fair = 3.5; Odd = 1,000"},
+        {.content = "review,stars\nBad,1\nFine,#N/A\n",
+         "error: file:3: the row has \"#n/a\" for a label..."},
+        {"review,stars\nBad,1\nFine,NaN\n", "message; Bad = 1; skipped 1 nan", {.labels = "1"}},
+        {"text,label\na,x\nb,N/A\n", "message; a = x; b = n/a", {.labels = "x,n/a"}},
+    };
+    CHECK_CASES(describe_dataset, cases);
+}
+
 static void encodings(void **state G_GNUC_UNUSED)
 {
     static const Case cases[] = {
@@ -225,6 +241,7 @@ int main(void)
         SCRATCH_TEST(columns),
         SCRATCH_TEST(terms),
         SCRATCH_TEST(nothing_is_dropped_silently),
+        SCRATCH_TEST(a_spreadsheets_leavings_are_not_labels),
         SCRATCH_TEST(encodings),
         SCRATCH_TEST(compression),
         SCRATCH_TEST(damaged_gzip_is_named),
