@@ -11,7 +11,8 @@ typedef struct {
 
 static const Usual usual_names[] = {
     {" text sentence tweet review reviewtext tweettext ", ROLE_TEXT, TASK_AUTO, false},
-    {" texts sentences tweets reviews comment content body message post feedback document ",
+    {" texts sentences tweets reviews comment content body message post feedback document "
+     "reviewbody fulltext ",
      ROLE_TEXT, TASK_AUTO, true},
     {" term span aspectterm ", ROLE_ASPECT, TASK_TERM, false},
     {" category topic aspectcategory ", ROLE_ASPECT, TASK_CATEGORY, false},
@@ -81,6 +82,17 @@ unsigned columns_roles(const char *name, const ReadOptions *options)
     return usual ? 1U << usual->role : 0;
 }
 
+/* Given terms and categories, the task picks; by default, terms. A model that is only predicting
+ * finds its own, rather than take a shop's categories for terms. */
+static int claim_as_aspect(const Usual *usual, const ReadOptions *options)
+{
+    if (usual->task == TASK_AUTO)
+        return 2;
+    if (usual->task == (options->task ?: TASK_TERM))
+        return 3;
+    return !(options->unlabelled && options->task);
+}
+
 /* How good a claim the column has on the role; 0 for none. */
 static int claim_of(const char *name, Role role, const Columns *columns, const ReadOptions *options)
 {
@@ -92,8 +104,10 @@ static int claim_of(const char *name, Role role, const Columns *columns, const R
     if (is_known(name, role, options))
         return 4;
     const Usual *usual = usual_for(name);
-    if (role == ROLE_ASPECT) /* given terms and categories, the task picks; by default, terms */
-        return usual->task == TASK_AUTO ? 2 : usual->task == (options->task ?: TASK_TERM) ? 3 : 1;
+    if (role == ROLE_ASPECT)
+        return claim_as_aspect(usual, options);
+    if ((role == ROLE_FROM || role == ROLE_TO) && usual->weak && columns->at[ROLE_ASPECT] < 0)
+        return 0; /* they are as likely to be times */
     if (columns->stance && same_name(name, "stance"))
         return 3;
     return usual->weak ? 1 : 2;
@@ -139,9 +153,7 @@ static bool assign(Columns *columns, Role role, const GPtrArray *names, const Re
         return FAIL(error, "\"%s\" and \"%s\" could each be the %s; choose with %s_column=", one,
                     other, role_names[role], role_names[role]);
     }
-    bool needed = role == ROLE_TEXT || role == ROLE_LABEL || setting_for(options, role) ||
-                  (role == ROLE_ASPECT && options->task && !options->unlabelled &&
-                   columns->at[ROLE_FROM] < 0);
+    bool needed = role == ROLE_TEXT || role == ROLE_LABEL || setting_for(options, role);
     return best || !needed || fail_missing(names, role, options, error);
 }
 
@@ -174,13 +186,16 @@ bool columns_assign(Columns *columns, const GPtrArray *names, const ReadOptions 
         !assign(columns, ROLE_LABEL, names, options, error))
         return false;
     if (options->task != TASK_MESSAGE) {
+        if (!assign(columns, ROLE_ASPECT, names, options, error))
+            return false;
         for (Role role = ROLE_FROM; role < ROLES; role++)
             if (!assign(columns, role, names, options, error))
                 return false;
         if (columns->at[ROLE_FROM] < 0 || columns->at[ROLE_TO] < 0)
             columns->at[ROLE_FROM] = columns->at[ROLE_TO] = -1;
-        if (!assign(columns, ROLE_ASPECT, names, options, error))
-            return false;
+        if (options->task && !options->unlabelled && columns->at[ROLE_ASPECT] < 0 &&
+            columns->at[ROLE_FROM] < 0)
+            return fail_missing(names, ROLE_ASPECT, options, error);
     }
     columns->task = options->task ?: implied_task(columns, names);
     return true;

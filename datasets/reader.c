@@ -124,13 +124,22 @@ static bool is_given(const char *cell)
     return cell[strspn(cell, " \t")];
 }
 
+/* Cells named from and to may also hold addresses or dates. Tables made from SemEval's files give
+ * an implicit target as NULL, from 0 to 0. */
+static bool has_offsets(const Reader *reader)
+{
+    long from, to;
+    const char *end = cell_for(reader, ROLE_TO);
+    return is_given(end) &&
+           (parse_count(end, &to) ? to > 0 : parse_count(cell_for(reader, ROLE_FROM), &from));
+}
+
 /* Finds the term in the text, or says why not. */
 static const char *place_term(Reader *reader, Example *example)
 {
-    const char *to = cell_for(reader, ROLE_TO), *nth = cell_for(reader, ROLE_ORDINAL);
-    long ordinal = 0, end;
-    /* Tables made from SemEval's files give an implicit target as NULL, from 0 to 0. */
-    if (is_given(to) && !(parse_count(to, &end) && end == 0))
+    const char *nth = cell_for(reader, ROLE_ORDINAL);
+    long ordinal = 0;
+    if (has_offsets(reader))
         return place_by_offsets(reader, example);
     if (!example->aspect)
         return NULL;

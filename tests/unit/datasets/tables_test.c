@@ -89,6 +89,26 @@ static void terms(void **state G_GNUC_UNUSED)
     CHECK_CASES(describe_dataset, cases);
 }
 
+static void a_usual_name_may_mean_something_else(void **state G_GNUC_UNUSED)
+{
+    static const Case cases[] = {
+        {"from,to,text\na@b.c,d@e.f,Hot tea\n",
+         "1 Hot tea from=a@b.c to=d@e.f",
+         {.task = TASK_TERM}},
+        {"start,end,text\n1,5,Hot tea\n", "1 Hot tea start=1 end=5", {.task = TASK_TERM}},
+        {"start,end,text,term\n7,10,tea or tea,tea\n",
+         "1 tea or [tea] start=7 end=10",
+         {.task = TASK_TERM}},
+        {"start,end,text,term\n2024-01-01,2024-01-02,Hot tea,tea\n",
+         "1 Hot [tea] start=...",
+         {.task = TASK_TERM}},
+        {"text,category\nHot tea,Groceries\n", "1 Hot tea category=Groceries", {.task = TASK_TERM}},
+        {"text,term\nHot tea,tea\n", "1 Hot tea term=tea", {.task = TASK_CATEGORY}},
+        {"text,topic\nHot tea,tea\n", "1 Hot [tea]", {.task = TASK_TERM, .aspect_column = "topic"}},
+    };
+    CHECK_CASES(describe_records, cases);
+}
+
 static void nothing_is_dropped_silently(void **state G_GNUC_UNUSED)
 {
     static const Case cases[] = {
@@ -240,6 +260,7 @@ int main(void)
         SCRATCH_TEST(quotes),
         SCRATCH_TEST(columns),
         SCRATCH_TEST(terms),
+        SCRATCH_TEST(a_usual_name_may_mean_something_else),
         SCRATCH_TEST(nothing_is_dropped_silently),
         SCRATCH_TEST(a_spreadsheets_leavings_are_not_labels),
         SCRATCH_TEST(encodings),
