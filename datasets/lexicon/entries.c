@@ -1,5 +1,9 @@
 #include "datasets/lexicon/entries.h"
 
+#include "datasets/labels.h"
+
+#include <math.h>
+
 enum { NAMES_POSITIVE = 1, NAMES_NEGATIVE = 2, NAMES_BOTH = 3 };
 
 /* Which polarities the text names. After "non" or "not", a name settles nothing. */
@@ -71,14 +75,14 @@ static int find_layout(Entries *entries, Span line)
 }
 
 /* A title or the columns' names, rather than an entry that has lost its score. */
-static bool is_heading(Span line, char separator, bool last)
+static bool is_heading(Span line, Layout layout, bool last)
 {
     g_autofree char *text = g_strndup(line.begin, span_length(line));
-    const char *rest = strchr(text, separator);
+    const char *rest = strchr(text, layout.separator);
     bool alone = !rest || (!last && !rest[strspn(rest, "\t,; ")]);
     return alone || g_regex_match_simple("(?i)score|valence|sentiment|polarity|value|pmi|"
                                          "weight|rating|label|mean",
-                                         rest, 0, 0);
+                                         layout.swapped ? text : rest, 0, 0);
 }
 
 static bool skip_headings(Entries *entries, int count, GError **error)
@@ -87,7 +91,7 @@ static bool skip_headings(Entries *entries, int count, GError **error)
     for (Span line; count > 0; count--) {
         if (!input_line(entries->input, &line, error))
             return false;
-        if (!is_heading(line, entries->layout.separator, count == 1)) {
+        if (!is_heading(line, entries->layout, count == 1)) {
             input_rewind(entries->input);
             break;
         }
@@ -126,6 +130,17 @@ Entries *entries_open(const char *path, const char *encoding, Progress *progress
     return NULL;
 }
 
+/* "total" is a word too, so its score must be the sum of those above, which were perhaps rounded.
+ */
+static bool is_total(const Entries *entries)
+{
+    double slack = 0.01 * MAX(fabs(entries->sum), 1);
+    Form form = entries->layout.form;
+    return (form == FORM_SCORED || form == FORM_COUNTED) && entries->count > 1 &&
+           label_is_total(entries->entry.term->str) &&
+           fabs(entries->entry.score - entries->sum) <= slack;
+}
+
 static bool read_entry(Entries *entries, const Entry **entry, GError **error)
 {
     enum { ENTRIES_PER_REPORT = 4096 };
@@ -137,7 +152,10 @@ static bool read_entry(Entries *entries, const Entry **entry, GError **error)
             continue;
         if (!fits)
             return FAIL_AT(entries->input, input_line_number(entries->input), error, "expected %s",
-                           entry_expected(entries->layout.form));
+                           entry_expected(entries->layout));
+        if (is_total(entries))
+            continue;
+        entries->sum += entries->entry.score;
         *entry = &entries->entry;
         return entries->count++ % ENTRIES_PER_REPORT ||
                progress_report(entries->progress, "reading a lexicon",

@@ -14,6 +14,7 @@ typedef struct {
     int polarity; /* of the whole file, by its tag, or else its header and name; 0 if unclear */
     Entry entry;
     int64_t count; /* of the entries given so far */
+    double sum;    /* of their scores */
 } Entries;
 
 /* Reads as far as the first entry. `path` may have tags. */

@@ -126,8 +126,11 @@ bool entry_parse(Entry *entry, Span line, Layout layout)
         return parse_mpqa(entry, line);
     Span fields[MOST_FIELDS];
     int count = split(layout.separator == ' ' ? unicode_trim(line) : line, layout, fields);
-    set_term(entry, fields[0]);
-    if (fields[0].begin > line.begin && fields[0].begin[-1] == '"')
+    if (layout.swapped && count != 2)
+        return false;
+    Span term = fields[layout.swapped];
+    set_term(entry, term);
+    if (term.begin > line.begin && term.begin[-1] == '"')
         g_string_replace(entry->term, "\"\"", "\"", 0);
     entry->score = 1;
     entry->seen = 0;
@@ -135,8 +138,8 @@ bool entry_parse(Entry *entry, Span line, Layout layout)
     case FORM_COUNTED:
         return count == 4 && parse_score(fields[1], &entry->score) &&
                add_count(fields[2], &entry->seen) && add_count(fields[3], &entry->seen);
-    case FORM_SCORED: return count >= 2 && parse_score(fields[1], &entry->score);
-    case FORM_LABELLED: return count == 2 && parse_polarity(fields[1], &entry->score);
+    case FORM_SCORED: return count >= 2 && parse_score(fields[!layout.swapped], &entry->score);
+    case FORM_LABELLED: return count == 2 && parse_polarity(fields[!layout.swapped], &entry->score);
     default: return count == 1;
     }
 }
@@ -148,14 +151,26 @@ Layout entry_recognise(Entry *entry, Span line)
     bool quoted = !tabs || (closing_quote(line) && line.begin[1] != ' ');
     for (const char *separator = tabs ? "\t" : ";, "; *separator; separator++)
         for (Form form = FORM_MPQA; form < FORM_WORDS; form++) {
-            Layout layout = {form, *separator, quoted};
+            Layout layout = {form, *separator, quoted, false};
             if (entry_parse(entry, line, layout))
                 return layout;
         }
-    return (Layout){FORM_WORDS, '\t', true};
+    /* Whatever follows, a line that opens with a score is no term alone. */
+    for (const char *separator = tabs ? "\t" : ";,"; *separator; separator++) {
+        Span fields[MOST_FIELDS];
+        Layout layout = {FORM_SCORED, *separator, quoted, true};
+        if (split(line, layout, fields) < 2)
+            continue;
+        if (parse_score(fields[0], &entry->score))
+            return layout;
+        layout.form = FORM_LABELLED;
+        if (parse_polarity(fields[0], &entry->score))
+            return layout;
+    }
+    return (Layout){FORM_WORDS, '\t', true, false};
 }
 
-const char *entry_expected(Form form)
+const char *entry_expected(Layout layout)
 {
     static const char *const descriptions[] = {
         [FORM_MPQA] = "MPQA's word1= and priorpolarity=",
@@ -164,5 +179,7 @@ const char *entry_expected(Form form)
         [FORM_LABELLED] = "a term, then positive, negative or neutral",
         [FORM_WORDS] = "a term alone, or a term and then its score or polarity",
     };
-    return descriptions[form];
+    return layout.swapped
+               ? "only a score or polarity and then its term; with more columns, put the term first"
+               : descriptions[layout.form];
 }

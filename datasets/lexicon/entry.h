@@ -16,7 +16,8 @@ typedef enum {
 typedef struct {
     Form form;
     char separator;
-    bool quoted; /* a field may be in quotes, as in CSV */
+    bool quoted;  /* a field may be in quotes, as in CSV */
+    bool swapped; /* the score or polarity comes first, and then only the term */
 } Layout;
 
 typedef struct {
@@ -31,5 +32,5 @@ bool entry_parse(Entry *entry, Span line, Layout layout);
 /* The layout of the line. Any line that has no other is taken for a term alone. */
 Layout entry_recognise(Entry *entry, Span line);
 
-/* What a line of that form holds, for messages. */
-const char *entry_expected(Form form);
+/* What a line of that layout holds, for messages. */
+const char *entry_expected(Layout layout);

@@ -94,11 +94,16 @@ static void scales_scores_however_they_were_saved(void **state G_GNUC_UNUSED)
         "word;score\ra;-4\rb c;2\rd;2,1\re;0\r\";)\";-0,1\r;\r",
         "My list\n\nword;score\na;-4\nb c;2\nd;2.1\ne;0\n\";)\";-0.1\n",
         "\"a\"\t-4\n\"b c\"\t2\n\"d\"\t2.1\n\"e\"\t0\n\";)\"\t-0.1\n",
+        "Score,Word\n-4,a\n2,\"b c\"\n2.1,d\n0,e\n-0.1,;)\n",
+        "-4\ta\n2\tb c\n2,1\td\n0\te\n-0,1\t;)\n",
         "# Version 2\n\na -4\nb c  +2 \n# more\nd 2.1\ne 0\n;) -0.1\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         check(forms[i], "a b c d e ;)", "a=-/-1 b_c=-/0.5 d=-/1 e=-/0 ;)=-/-0.5");
     check("word,sentiment\na,Negative\nb,positive\nc,neutral\n", "a b c", "a=-/-1 b=-/1 c=-/0");
+    check("label;word\nNegative;a\npositive;b\n", "a b", "a=-/-1 b=-/1");
+    check("a,-3\nb,3\nc,3\nd,3\ne,3\nTotal,9\n", "a b total", "a=-/-1 b=-/1");
+    check("a,-3\nb,3\ntotal,1\n", "a total", "a=-/-1 total=-/0.5");
 }
 
 static void refuses_what_it_would_misread(void **state G_GNUC_UNUSED)
@@ -108,6 +113,7 @@ static void refuses_what_it_would_misread(void **state G_GNUC_UNUSED)
     check("a\tNA\nb\t-1\n", "", "file:1: expected a term and its score");
     check("a\t1\t9\t9\nb\t1\t9\n", "", "file:2: expected a term, its score and two counts");
     check("aback\tanger\t0\naback\tpositive\t0\n", "", "file:1: expected a term alone, or...");
+    check(",word,score\n0,a,-1\n1,b,1\n", "", "file:2: expected only a score or polarity and...");
     check("happy\t8.3\nsad\t2.1\n", "", "file: no score is below 0...");
     check("; nothing\n\n", "", "file: it has no entries");
     check("a\t1\t2\t3\n", "", "file: no entry is of use...");
