@@ -1,6 +1,10 @@
 #include "datasets/catalogue.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <jansson.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { CATALOGUE_VERSION = 1 };
 
@@ -58,15 +62,17 @@ static bool unpack_entry(CatalogueEntry *entry, GError **error)
     json_array_foreach (files, index, source) {
         CatalogueFile file = {0};
         json_int_t bytes = 0;
-        if (json_unpack_ex(source, &fault, 0, "{s:s, s?s, s?s, s?s, s?I}", "path", &file.path,
+        int supplied = false;
+        if (json_unpack_ex(source, &fault, 0, "{s:s, s?s, s?s, s?s, s?I, s?b}", "path", &file.path,
                            "part", &file.part, "url", &file.url, "sha256", &file.sha256, "bytes",
-                           &bytes))
+                           &bytes, "supplied", &supplied))
             return FAIL(error, "%s", fault.text);
         if (file.url && (!file.sha256 || bytes <= 0))
             return FAIL(error, "%s has an address, so it needs sha256 and bytes", file.path);
         if (strstr(file.path, ".."))
             return FAIL(error, "%s would lie outside the folder for downloads", file.path);
         file.bytes = bytes;
+        file.supplied = supplied;
         g_array_append_val(entry->files, file);
     }
     return true;
@@ -101,11 +107,12 @@ void catalogue_entry_free(CatalogueEntry *entry)
     g_free(entry);
 }
 
-static char *find_in(const char *folder, const char *path)
+/* Only a hash can tell that a file with the bare name is the right one. */
+static char *find_in(const char *folder, const CatalogueFile *file)
 {
-    g_autofree char *bare = g_path_get_basename(path);
-    const char *names[] = {path, bare};
-    for (size_t i = 0; folder && *folder && i < G_N_ELEMENTS(names); i++) {
+    g_autofree char *bare = g_path_get_basename(file->path);
+    const char *names[] = {file->path, file->sha256 ? bare : NULL, NULL};
+    for (size_t i = 0; folder && *folder && names[i]; i++) {
         g_autofree char *found = g_build_filename(folder, names[i], NULL);
         if (g_file_test(found, G_FILE_TEST_IS_REGULAR))
             return g_steal_pointer(&found);
@@ -115,19 +122,60 @@ static char *find_in(const char *folder, const char *path)
 
 char *catalogue_locate(const Places *places, const CatalogueFile *file)
 {
-    if (!file->url)
+    if (!file->url && !file->supplied)
         return g_build_filename(places->share, file->path, NULL);
-    return find_in(g_getenv("DYMEM_DATA"), file->path) ?: find_in(places->downloads, file->path);
+    return find_in(g_getenv("DYMEM_DATA"), file) ?: find_in(places->downloads, file);
+}
+
+bool catalogue_check(const CatalogueFile *file, const char *path, bool *sound, Progress *progress,
+                     GError **error)
+{
+    enum { BLOCK_BYTES = 1 << 20 };
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree guchar *block = g_malloc(BLOCK_BYTES);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return FAIL(error, "%s: %s", path, g_strerror(errno));
+    bool ok = true;
+    for (int64_t done = 0, count; ok && (count = read(fd, block, BLOCK_BYTES)); done += count) {
+        ok = count > 0
+                 ? progress_report(progress, "checking", MIN((double)done / file->bytes, 1), error)
+                 : FAIL(error, "%s: %s", path, g_strerror(errno));
+        g_checksum_update(checksum, block, MAX(count, 0));
+    }
+    close(fd);
+    *sound = !g_ascii_strcasecmp(g_checksum_get_string(checksum), file->sha256);
+    return ok;
+}
+
+static bool check_quickly(const char *name, const CatalogueFile *file, const char *path,
+                          GError **error)
+{
+    enum { MOST_HASHED_BYTES = 16 << 20 };
+    struct stat status;
+    bool sound = stat(path, &status) == 0 && status.st_size == file->bytes;
+    if (sound && file->bytes <= MOST_HASHED_BYTES &&
+        !catalogue_check(file, path, &sound, NULL, error))
+        return false;
+    return sound || FAIL(error,
+                         "%s is not the file that %s stands for: remove it and run \"dymem fetch "
+                         "%s\", or give its path to use it as it is",
+                         path, name, name);
 }
 
 char *catalogue_require(const Places *places, const char *name, const CatalogueFile *file,
                         GError **error)
 {
-    char *path = catalogue_locate(places, file);
-    if (!path)
+    g_autofree char *path = catalogue_locate(places, file);
+    if (path)
+        return !file->url || check_quickly(name, file, path, error) ? g_steal_pointer(&path) : NULL;
+    if (file->supplied)
+        (void)FAIL(error, "%s has no download; make %s in %s, as \"dymem fetch %s\" describes",
+                   name, file->path, places->downloads, name);
+    else
         (void)FAIL(error, "%s is not here yet: run \"dymem fetch %s\", or save %s in %s", name,
                    name, file->url, places->downloads);
-    return path;
+    return NULL;
 }
 
 bool catalogue_find(const Places *places, const char *name, const char *part, char **path,

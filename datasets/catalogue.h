@@ -3,7 +3,7 @@
  * folder that $DYMEM_DATA names, then among the downloads: at its path, or by its bare name. */
 #pragma once
 
-#include "datasets/error.h"
+#include "datasets/progress.h"
 
 #include <stdint.h>
 
@@ -22,10 +22,11 @@ bool catalogue_find(const Places *places, const char *name, const char *part, ch
 GStrv catalogue_names(const Places *places, const char *part);
 
 typedef struct {
-    const char *path; /* below the downloads, or below share/ for a file that has no `url` */
+    const char *path; /* below the downloads, or below share/ for a bundled file */
     const char *part; /* or NULL, for a companion such as a licence */
     const char *url, *sha256;
     int64_t bytes;
+    bool supplied; /* it has no address: users make it, and put it among the downloads */
 } CatalogueFile;
 
 typedef struct {
@@ -43,6 +44,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CatalogueEntry, catalogue_entry_free)
 /* Where the file is, or NULL if it is not here yet. */
 char *catalogue_locate(const Places *places, const CatalogueFile *file);
 
-/* The same, with an error that says how to fetch `name`, the file's entry. */
+/* Sets `*sound` if the file at `path` has the SHA-256 that it should. */
+bool catalogue_check(const CatalogueFile *file, const char *path, bool *sound, Progress *progress,
+                     GError **error);
+
+/* Where the file is, with an error that says how to fetch `name`, the file's entry. It may have
+ * been dropped in by hand, so its size is checked, and unless that would take long, its SHA-256. */
 char *catalogue_require(const Places *places, const char *name, const CatalogueFile *file,
                         GError **error);

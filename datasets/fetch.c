@@ -3,8 +3,6 @@
 #include "datasets/partial.h"
 
 #include <curl/curl.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -19,31 +17,6 @@ typedef struct {
     int64_t held;    /* bytes in `partial` */
     GError *failure; /* from a callback */
 } Transfer;
-
-static bool report(const Transfer *transfer, const char *stage, int64_t done, GError **error)
-{
-    double fraction = (double)(transfer->before + done) / transfer->total;
-    return progress_report(transfer->progress, stage, MIN(fraction, 1), error);
-}
-
-static bool check_hash(const Transfer *transfer, const char *path, bool *sound, GError **error)
-{
-    enum { BLOCK_BYTES = 1 << 20 };
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    g_autofree guchar *block = g_malloc(BLOCK_BYTES);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return FAIL(error, "%s: %s", path, g_strerror(errno));
-    bool ok = true;
-    for (int64_t done = 0, count; ok && (count = read(fd, block, BLOCK_BYTES)); done += count) {
-        ok = count > 0 ? report(transfer, "checking", done, error)
-                       : FAIL(error, "%s: %s", path, g_strerror(errno));
-        g_checksum_update(checksum, block, MAX(count, 0));
-    }
-    close(fd);
-    *sound = !g_ascii_strcasecmp(g_checksum_get_string(checksum), transfer->file->sha256);
-    return ok;
-}
 
 static size_t receive(char *bytes, size_t size, size_t count, void *data)
 {
@@ -65,8 +38,9 @@ static int tick(void *data, curl_off_t expected G_GNUC_UNUSED, curl_off_t receiv
                 curl_off_t to_send G_GNUC_UNUSED, curl_off_t sent G_GNUC_UNUSED)
 {
     Transfer *transfer = data;
-    return transfer->failure ||
-           !report(transfer, "downloading", transfer->held, &transfer->failure);
+    double fraction = (double)(transfer->before + transfer->held) / transfer->total;
+    return transfer->failure || !progress_report(transfer->progress, "downloading",
+                                                 MIN(fraction, 1), &transfer->failure);
 }
 
 static void start_curl(void)
@@ -139,7 +113,7 @@ static bool download_checked(Transfer *transfer, const char *folder, GError **er
     for (int tries = transfer->held ? 2 : 1; tries; tries--) {
         bool sound = false;
         if (!download(transfer, folder, error) ||
-            !check_hash(transfer, partial->path, &sound, error)) {
+            !catalogue_check(transfer->file, partial->path, &sound, transfer->progress, error)) {
             partial->settled = transfer->held > 0;
             return false;
         }
@@ -159,7 +133,7 @@ static bool check_present(const Transfer *transfer, const Places *places, bool *
     g_autofree char *path = catalogue_locate(places, transfer->file);
     g_autofree char *theirs = catalogue_locate(&(Places){0}, transfer->file);
     *sound = false;
-    if (path && !check_hash(transfer, path, sound, error))
+    if (path && !catalogue_check(transfer->file, path, sound, transfer->progress, error))
         return false;
     return *sound || !theirs ||
            FAIL(error, "%s, in DYMEM_DATA, is not the file expected: its SHA-256 is not %s", theirs,
@@ -199,6 +173,10 @@ bool fetch_entry(const Places *places, const CatalogueEntry *entry, int *downloa
         transfer.file = &files[i];
         if (files[i].url && !fetch_file(&transfer, places, downloaded, error))
             return false;
+        g_autofree char *path = catalogue_locate(places, &files[i]);
+        if (!path)
+            return FAIL(error, "there is nothing to download; make %s in %s", files[i].path,
+                        places->downloads);
     }
     return true;
 }

@@ -162,4 +162,20 @@ ROWS
     holds '.downloaded == 0 and (.files | length) == 1'
     run -0 dymem data tiny --json
     holds '.examples == 2'
+    sed -i s/good/fine/ workspace/downloads/tiny.csv
+    refuses 1 "tiny.csv is not the file that tiny stands for" data tiny
+    echo '<html>' >workspace/downloads/tiny.csv
+    refuses 1 "tiny.csv is not the file that tiny stands for" train data=tiny
+}
+
+@test "a set with no download says what to make, and then goes by its name" {
+    refuses 1 "make debates/train.tsv.gz in $PWD/workspace/downloads" train data=debates
+    refuses 1 "nothing to download" fetch debates
+    [[ $stderr == *"text, topic and stance"* ]]
+    mkdir -p workspace/downloads/debates
+    for part in train dev test; do
+        printf 'text\ttopic\tstance\nYes\tguns\tfavor\n' | gzip >workspace/downloads/debates/$part.tsv.gz
+    done
+    run -0 dymem data debates --json
+    holds '.task == "category" and .splits == {train: 1, dev: 1, test: 1}'
 }
