@@ -283,6 +283,16 @@ const char *const *reader_columns(const Reader *reader)
     return (const char *const *)reader->other_names->data;
 }
 
+bool reader_is_open_ended(const Reader *reader)
+{
+    return reader->table->open_ended;
+}
+
+const char *reader_doubt(const Reader *reader)
+{
+    return reader->table->doubt;
+}
+
 Task reader_task(const Reader *reader)
 {
     return reader->columns.task;

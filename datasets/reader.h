@@ -49,6 +49,12 @@ bool reader_ready(Reader *reader);
  * reader_next(); each name, until the end. */
 const char *const *reader_columns(const Reader *reader);
 
+/* Whether a row's keys are its own, as in JSON lines. */
+bool reader_is_open_ended(const Reader *reader);
+
+/* Why the file may have been read in the wrong way, as a string literal; or NULL. */
+const char *reader_doubt(const Reader *reader);
+
 /* The task asked for, or else the one that the file implies. TASK_AUTO if the columns leave it open
  * whether aspects are terms: those that stand in their texts then have offsets. */
 Task reader_task(const Reader *reader);

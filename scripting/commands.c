@@ -182,7 +182,7 @@ const Command command_table[] = {
      .handler = handle_eval, .report = report_scores, .takes_model = true},
     {"predict", {RUN, {.kind = ARGUMENT_DATA, .name = "FILE"}},
      {{"output", .help = "The file to write; by default, standard output"},
-      {"format", .help = "csv, tsv or jsonl; by default the output's extension, or csv"}},
+      {"format", .help = "csv, tsv, json or jsonl; by default the output's extension, or csv"}},
      .takes = TAKES_READING_SETTINGS,
      .summary = "Label a file, or standard input for -",
      .details = "Rows keep their order and their other columns. Where a row names no aspect, the "

@@ -1,25 +1,32 @@
 /* Scoring a run on a labelled file. */
+#include "sessions/figures/report.h"
 #include "sessions/outcome.h"
 #include "sessions/state.h"
 
 typedef struct {
     char *run;
-    Settings *options; /* whose `train` is the file */
+    Settings *options;    /* whose `train` is the file */
+    Workbench *workbench; /* for the main thread only */
     Cores *cores;
+    int strangers; /* examples whose category the model lacks */
 } Evaluation;
 
 static void evaluation_free(void *data)
 {
     Evaluation *evaluation = data;
+    if (evaluation->strangers)
+        workbench_note(
+            evaluation->workbench,
+            "%s lacks the category of %s of these examples, which it scores by their texts alone",
+            evaluation->run, digits_count(evaluation->strangers).text);
     g_free(evaluation->run);
-
     settings_free(evaluation->options);
     g_free(evaluation);
 }
 
 static json_t *evaluate(const Predictor *predictor, void *data, Progress *progress, GError **error)
 {
-    const Evaluation *evaluation = data;
+    Evaluation *evaluation = data;
     ReadOptions options = material_reading(evaluation->options, predictor->model, progress);
     g_autoptr(Dataset) file = dataset_read(evaluation->options->train, &options, progress, error);
     if (!file || !progress_report(progress, "scoring", -1, error))
@@ -32,6 +39,9 @@ static json_t *evaluate(const Predictor *predictor, void *data, Progress *progre
                    evaluation->run, labels);
         return NULL;
     }
+    for (guint i = 0; predictor->model->detector && i < part.examples->len; i++)
+        evaluation->strangers +=
+            !model_category(predictor->model, g_array_index(part.examples, Example, i).aspect);
     cores_join(evaluation->cores);
     json_t *scores = outcome_score(
         predictor, &part, cores_grant(evaluation->cores, evaluation->options->threads), error);
@@ -47,7 +57,8 @@ Job *workbench_evaluate(Workbench *workbench, Run *run, const char *path, json_t
     g_autoptr(Settings) settings = settings_new(options, &error);
     if (!settings || !material_locate_one(settings, path, PART_TEST, workbench->workspace, &error))
         return job_ready(NULL, error);
-    Evaluation evaluation = {g_strdup(run->name), g_steal_pointer(&settings), &workbench->cores};
+    Evaluation evaluation = {g_strdup(run->name), g_steal_pointer(&settings), workbench,
+                             &workbench->cores, 0};
     return question_ask(
         workbench, run,
         (Question){evaluate, g_memdup2(&evaluation, sizeof evaluation), evaluation_free});

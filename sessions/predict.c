@@ -1,6 +1,7 @@
 /* Labelling a stream. Every thread does the same: it reads a chunk, labels it, and writes it when
  * the chunks before it are out. A chunk ends early when a pipe has no more, so each line of a
  * conversation is answered at once. */
+#include "datasets/unicode.h"
 #include "sessions/labeller.h"
 #include "sessions/material.h"
 #include "sessions/sink.h"
@@ -16,7 +17,9 @@ typedef struct {
     Settings *options; /* whose `train` is the input */
     int stream;
     WriterFormat format;
+    bool array; /* the JSON lines are joined into one */
     json_t *tally;
+    GPtrArray *notes;
 } Order;
 
 typedef struct {
@@ -33,22 +36,13 @@ typedef struct {
     pthread_mutex_t writing; /* guards these, and the tally */
     pthread_cond_t turn;
     Sink *sink;
-    int64_t chunks_written;
+    int64_t chunks_written, elements;
     GError *failure;
 } Stream;
 
-static bool name_columns(Stream *stream, const Record *record, GError **error)
+static void name_columns(Stream *stream)
 {
-    if (record->cell_count <= (int)stream->names->len)
-        return true;
-    guint known = stream->names->len;
     labeller_name_columns(stream->predictor->model, reader_columns(stream->reader), stream->names);
-    if (stream->order->format == WRITER_JSONL)
-        return true;
-    (void)FAIL(error, "the key \"%s\" is new here, and the table's header is out; use format=jsonl",
-               reader_columns(stream->reader)[known]);
-    reader_blame(stream->reader, error);
-    return false;
 }
 
 /* Fills the labeller. False at the end of the input, or with `error` set. */
@@ -58,11 +52,31 @@ static bool read_chunk(Stream *stream, Labeller *labeller, GError **error)
         return false;
     const Record *record;
     do {
-        if (!reader_next(stream->reader, &record, error) || !record ||
-            !name_columns(stream, record, error))
+        if (!reader_next(stream->reader, &record, error) || !record)
             return false;
+        if (record->cell_count > (int)stream->names->len && stream->order->format == WRITER_JSONL)
+            name_columns(stream);
     } while (labeller_take(labeller, record, stream->names) && reader_ready(stream->reader));
     return true;
+}
+
+static bool write_rows(Stream *stream, const GString *rows, GError **error)
+{
+    if (!stream->order->array)
+        return sink_write(stream->sink, rows, error);
+    g_autoptr(GString) elements = g_string_sized_new(rows->len);
+    for (const char *row = rows->str, *end; (end = strchr(row, '\n')); row = end + 1) {
+        g_string_append(elements, stream->elements++ ? ",\n" : "[\n");
+        g_string_append_len(elements, row, end - row);
+    }
+    return sink_write(stream->sink, elements, error);
+}
+
+static bool write_end(Stream *stream, GError **error)
+{
+    g_autoptr(GString) end = g_string_new(stream->elements ? "\n]\n" : "[]\n");
+    return (!stream->order->array || sink_write(stream->sink, end, error)) &&
+           sink_finish(stream->sink, error);
 }
 
 /* It takes `failure`, which counts as coming after the chunk's rows. False once anything has
@@ -73,7 +87,7 @@ static bool write_chunk(Stream *stream, int64_t number, const GString *rows, GEr
     while (stream->chunks_written < number)
         pthread_cond_wait(&stream->turn, &stream->writing);
     if (rows && !stream->failure)
-        sink_write(stream->sink, rows, &stream->failure);
+        write_rows(stream, rows, &stream->failure);
     if (!stream->failure)
         stream->failure = g_steal_pointer(&failure);
     bool going = !stream->failure;
@@ -106,10 +120,42 @@ static void *label_chunks(void *data)
     return NULL;
 }
 
+/* A table's header needs the keys of every JSON line, so a file of them is read twice. Any fault in
+ * it is met again, in its place among the rows. */
+static bool open_input(Stream *stream, const char *path, const ReadOptions *options, GError **error)
+{
+    Reader *reader = stream->reader = reader_open(path, options, error);
+    if (!reader || stream->order->format == WRITER_JSONL || !reader_is_open_ended(reader) ||
+        reader_fraction(reader) < 0 || g_str_equal(path, "-"))
+        return reader;
+    for (const Record *record; reader_next(reader, &record, NULL) && record;)
+        if (!progress_report(stream->progress, "finding columns", reader_fraction(reader), error))
+            return false;
+    name_columns(stream);
+    reader_free(reader);
+    return (stream->reader = reader_open(path, options, error));
+}
+
+static void take_notes(const Stream *stream)
+{
+    GPtrArray *notes = stream->order->notes;
+    const char *const *columns = reader_columns(stream->reader);
+    const char *doubt = reader_doubt(stream->reader);
+    if (doubt)
+        g_ptr_array_add(notes, g_strdup(doubt));
+    if (g_strv_length((char **)columns) <= stream->names->len)
+        return;
+    g_autofree char *late = g_strjoinv("\", \"", (char **)columns + stream->names->len);
+    g_autofree char *shown = unicode_excerpt(late);
+    g_ptr_array_add(notes, g_strdup_printf("left out the columns that began after the header was "
+                                           "written: \"%s\"; format=jsonl keeps them",
+                                           shown));
+}
+
 static bool write_header(Stream *stream, GError **error)
 {
     g_autoptr(Labeller) labeller = labeller_new(stream->predictor, stream->order->format);
-    labeller_name_columns(stream->predictor->model, reader_columns(stream->reader), stream->names);
+    name_columns(stream);
     return sink_write(stream->sink, labeller_header(labeller, stream->names), error);
 }
 
@@ -148,20 +194,23 @@ static json_t *predict(const Predictor *predictor, void *data, Progress *progres
     ReadOptions options = material_reading(order->options, predictor->model, progress);
     options.unlabelled = true;
     g_autoptr(Sink) sink = sink_open(order->output, order->stream, input, progress, error);
-    g_autoptr(Reader) reader = sink ? reader_open(input, &options, error) : NULL;
-    if (!reader)
+    if (!sink)
         return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     Stream stream = {.order = order,
                      .predictor = predictor,
                      .progress = progress,
                      .reading = PTHREAD_MUTEX_INITIALIZER,
-                     .reader = reader,
                      .names = names,
                      .writing = PTHREAD_MUTEX_INITIALIZER,
                      .turn = PTHREAD_COND_INITIALIZER,
                      .sink = sink};
-    if (!write_header(&stream, error) || !label_all(&stream, error) || !sink_finish(sink, error))
+    bool done = open_input(&stream, input, &options, error) && write_header(&stream, error) &&
+                label_all(&stream, error) && write_end(&stream, error);
+    if (done)
+        take_notes(&stream);
+    reader_free(stream.reader);
+    if (!done)
         return NULL;
     if (sink_memory(sink))
         return parse_lines(sink_memory(sink));
@@ -175,13 +224,16 @@ static void order_free(void *data)
     g_autofree char *unlabelled = tally_text(json_object_get(order->tally, "unlabelled"));
     if (*unlabelled && !order->output && order->stream >= 0)
         workbench_note(order->workbench, "left without a label: %s", unlabelled);
+    for (guint i = 0; i < order->notes->len; i++)
+        workbench_note(order->workbench, "%s", (char *)order->notes->pdata[i]);
+    g_ptr_array_unref(order->notes);
     g_free(order->output);
     settings_free(order->options);
     json_decref(order->tally);
     g_free(order);
 }
 
-static bool choose_format(Prediction prediction, WriterFormat *format, GError **error)
+static bool choose_format(Prediction prediction, WriterFormat *format, bool *array, GError **error)
 {
     static const struct {
         const char *name;
@@ -195,22 +247,25 @@ static bool choose_format(Prediction prediction, WriterFormat *format, GError **
     const char *name = prediction.format ?: dot && !strchr(dot, '/') ? dot + 1 : "csv";
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (g_ascii_strcasecmp(name, formats[i].name) == 0) {
-            *format =
-                !prediction.output && prediction.stream < 0 ? WRITER_JSONL : formats[i].format;
+            bool returned = !prediction.output && prediction.stream < 0;
+            *format = returned ? WRITER_JSONL : formats[i].format;
+            *array = !returned && g_str_equal(formats[i].name, "json");
             return true;
         }
-    return FAIL_USAGE(error,
-                      "predict cannot write %s; name a .csv, .tsv or .jsonl file, or give one of "
-                      "those as format=",
-                      name);
+    return FAIL_USAGE(
+        error,
+        "predict cannot write %s; name a .csv, .tsv, .json or .jsonl file, or give one of "
+        "those as format=",
+        name);
 }
 
 Job *workbench_predict(Workbench *workbench, Run *run, Prediction prediction)
 {
     GError *error = NULL;
     WriterFormat format;
+    bool array;
     g_autoptr(Settings) options = settings_new(prediction.options, &error);
-    if (!options || !choose_format(prediction, &format, &error) ||
+    if (!options || !choose_format(prediction, &format, &array, &error) ||
         !material_locate_one(options, prediction.input, PART_TEST, workbench->workspace, &error))
         return job_ready(NULL, error);
     Order *order = g_new(Order, 1);
@@ -220,6 +275,8 @@ Job *workbench_predict(Workbench *workbench, Run *run, Prediction prediction)
                      .options = g_steal_pointer(&options),
                      .stream = prediction.stream,
                      .format = format,
+                     .array = array,
+                     .notes = g_ptr_array_new_with_free_func(g_free),
                      .tally = json_pack("{ss ss? si si s{}}", "run", run->name, "output",
                                         prediction.output, "rows", 0, "labelled", 0, "unlabelled")};
     return question_ask(workbench, run, (Question){predict, order, order_free});

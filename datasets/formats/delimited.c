@@ -199,6 +199,13 @@ static bool delimited_open(Table *table, GError **error)
         return false;
     bool column_named = options->text_column && *options->text_column;
     if (options->unlabelled && !header.has_text && !header.has_more && !column_named) {
+        Span line;
+        if (!table_glance(table, &line, error))
+            return false;
+        if (line.begin && table_line_matches(line, "^[^\\t,;|.!?]{0,40}(\\t|[,;|][^\\s\\d])"))
+            table->doubt = "no column has a usual name for texts, so each line was taken as one; "
+                           "if it is a table, give text_column=";
+        input_rewind(table->input);
         g_ptr_array_set_size(table->names, 0);
         table->format = &plain_format;
         return plain_format.open(table, error);

@@ -38,6 +38,16 @@ static int append_json(const char *bytes, size_t size, void *out)
     return 0;
 }
 
+/* With 17 digits 0.1 would be 0.10000000000000001, so they are for the numbers that need them. */
+static int digits_for(const json_t *value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (!json_is_real(value))
+        return 15;
+    g_ascii_formatd(text, sizeof text, "%.15g", json_real_value(value));
+    return g_ascii_strtod(text, NULL) == json_real_value(value) ? 15 : 17;
+}
+
 static void add_value(Table *table, const json_t *value)
 {
     if (!value || json_is_null(value) || json_is_string(value)) {
@@ -47,7 +57,7 @@ static void add_value(Table *table, const json_t *value)
     table_begin_cell(table);
     g_array_index(table->cells, CellPlace, table->cells->len - 1).is_json = true;
     json_dump_callback(value, append_json, table->bytes,
-                       JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15));
+                       JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(digits_for(value)));
     table_end_cell(table);
 }
 
@@ -105,7 +115,6 @@ static bool open_document(Table *table, Json *json, GError **error)
 /* Learns the keys of the first lines, so that one that the first record lacks is a column too. */
 static bool scan_lines(Table *table, GError **error)
 {
-
     Span line;
     for (size_t bytes = 0; bytes < SAMPLE_BYTES; bytes += span_length(line) + 1) {
         if (table_must_answer(table))
@@ -133,7 +142,7 @@ static bool json_open(Table *table, GError **error)
     if (!first && span_length(line) < SAMPLE_BYTES &&
         json_error_code(&fault) == json_error_invalid_syntax)
         return fail_syntax(table, input_line_number(table->input), &fault, error);
-    bool lines = shapes_is_record(table, first);
+    bool lines = table->open_ended = shapes_is_record(table, first);
     if (lines)
         learn_keys(table, first);
     if (lines && !scan_lines(table, error))

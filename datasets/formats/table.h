@@ -36,7 +36,9 @@ struct Table {
     const Format *format;
     void *state; /* the format's own */
     GPtrArray *names;
-    double fraction; /* of the rows given, in a format that is held whole; otherwise negative */
+    bool open_ended;   /* any row may bring new names */
+    const char *doubt; /* a literal: why its format may have been mistaken */
+    double fraction;   /* of the rows given, in a format that is held whole; otherwise negative */
 
     GArray *cells;  /* of CellPlace; a row may have fewer than there are names */
     GString *bytes; /* their texts, each ending in NUL */

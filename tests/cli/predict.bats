@@ -140,6 +140,37 @@ ROWS
     [[ $output == *"No space left"* ]]
 }
 
+@test "a key that first appears far down is a column, or from a pipe, is named as left out" {
+    jq -nc 'range(3000) | {text: "Great pizza, and then some", aspect: "pizza"}' >in.jsonl
+    echo '{"text": "Rude staff", "late": 0.30000000000000004}' >>in.jsonl
+    run -0 --separate-stderr dymem predict terms in.jsonl
+    [[ ${lines[0]} == *,problem,late && ${lines[1]} == *,, && ${lines[3001]} == 3001,*,,0.30000000000000004 ]]
+    run -0 --separate-stderr dymem predict terms <(cat in.jsonl)
+    [[ ${lines[0]} == *,problem && ${lines[3001]} == "3001,Rude staff,"* && $stderr == *'left out'*'"late"'* ]]
+}
+
+@test "a .json file is one array" {
+    dymem predict terms "$ROOT/share/demo/train.xml" output=out.json
+    rows terms "$ROOT/share/demo/train.xml"
+    [[ $(jq . out.json) == "$output" ]]
+    run -0 dymem predict terms /dev/null format=json
+    holds '. == []'
+}
+
+@test "a table that was taken for plain lines gets a note" {
+    rows terms - <<<$'user,Answer\nbob,Great pizza'
+    [[ $stderr == *text_column=* ]]
+    rows terms - <<<"Well, great [pizza]"
+    [[ -z $stderr ]]
+}
+
+@test "eval says how many categories the model lacks" {
+    printf 'text,category,label\nGreat,food,positive\nGreat,parking,positive\n' >in.csv
+    run -0 --separate-stderr dymem eval categories in.csv --json
+    holds '.examples == 2'
+    [[ $stderr == "categories lacks the category of 1 of these"* ]]
+}
+
 @test "Lua gets the rows as tables" {
     echo "Great [pizza], rude [staff]" >in.txt
     echo 'for _, row in ipairs(dymem.predict("terms", "in.txt")) do print(row.aspect, row.label) end' >script.lua
