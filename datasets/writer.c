@@ -156,6 +156,20 @@ void writer_integer(Writer *writer, const char *key, int64_t value)
     append_digits(writer->out, value < 0 ? -(uint64_t)value : (uint64_t)value, 1);
 }
 
+void writer_offsets(Writer *writer, const Example *example)
+{
+    if (example->end == 0) {
+        writer_text(writer, "from", NULL);
+        writer_text(writer, "to", NULL);
+        return;
+    }
+    int64_t from = g_utf8_strlen(example->text, example->begin);
+    writer_integer(writer, "from", from);
+    writer_integer(
+        writer, "to",
+        from + g_utf8_strlen(example->text + example->begin, example->end - example->begin));
+}
+
 void writer_probability(Writer *writer, const char *key, float value)
 {
     enum { DECIMALS = 6, ONE = 1000000 };

@@ -24,6 +24,9 @@ typedef struct {
 void writer_text(Writer *writer, const char *key, const char *text);
 void writer_integer(Writer *writer, const char *key, int64_t value);
 
+/* "from" and "to", in code points; both empty if the example has no term. */
+void writer_offsets(Writer *writer, const Example *example);
+
 /* With six decimals. Anything outside 0 to 1, such as NAN, is written as NULL is. */
 void writer_probability(Writer *writer, const char *key, float value);
 

@@ -145,20 +145,6 @@ const GString *labeller_header(Labeller *labeller, const GPtrArray *names)
     return writer->out;
 }
 
-static void write_offsets(Writer *writer, const Example *example)
-{
-    if (example->end == 0) {
-        writer_text(writer, "from", NULL);
-        writer_text(writer, "to", NULL);
-        return;
-    }
-    int64_t from = g_utf8_strlen(example->text, example->begin);
-    writer_integer(writer, "from", from);
-    writer_integer(
-        writer, "to",
-        from + g_utf8_strlen(example->text + example->begin, example->end - example->begin));
-}
-
 static void write_answer(Labeller *labeller, const float *p)
 {
     Writer *writer = &labeller->writer;
@@ -182,7 +168,7 @@ static void write_row(Labeller *labeller, const Entry *row)
     if (has_aspect(labeller))
         writer_text(writer, "aspect", row->example.aspect);
     if (has_offsets(labeller))
-        write_offsets(writer, &row->example);
+        writer_offsets(writer, &row->example);
     write_answer(labeller, row->problem
                                ? NULL
                                : &g_array_index(labeller->probabilities, float,

@@ -1,12 +1,18 @@
 /* Saying what is in a file, and what it shares with its dev and test files. */
 #include "datasets/survey.h"
+#include "datasets/writer.h"
 #include "sessions/material.h"
+#include "sessions/sink.h"
 #include "sessions/state.h"
+#include "sessions/tally.h"
 
 typedef struct {
     Settings *settings;
+    Workbench *workbench; /* for the main thread only */
     const Workspace *workspace;
     bool rows;
+    int stream;
+    char *skipped; /* what the rows leave out */
     Dataset *files[PART_COUNT];
 } Survey;
 
@@ -16,6 +22,38 @@ static json_t *all_rows(const Dataset *file)
     for (guint i = 0; i < file->examples->len; i++)
         json_array_append_new(rows, survey_row(&g_array_index(file->examples, Example, i)));
     return rows;
+}
+
+/* Rows as JSON values take many times the file's own room, so a stream gets each as it is made. */
+static json_t *write_rows(const Survey *survey, const Dataset *file, Progress *progress,
+                          GError **error)
+{
+    enum { BLOCK_BYTES = 64 << 10 };
+    g_autoptr(Sink) sink =
+        sink_open(NULL, survey->stream, survey->settings->train, progress, error);
+    g_autoptr(GString) block = g_string_new(NULL);
+    Writer writer = {.format = WRITER_JSONL, .out = block};
+    for (guint i = 0, count = file->examples->len; sink && i < count; i++) {
+        const Example *example = &g_array_index(file->examples, Example, i);
+        writer_text(&writer, "text", example->text);
+        writer_text(&writer, "aspect", example->aspect);
+        writer_offsets(&writer, example);
+        writer_text(&writer, "label", example->label);
+        writer_end_row(&writer);
+        if (block->len < BLOCK_BYTES && i + 1 < count)
+            continue;
+        if (!progress_report(progress, NULL, -1, error) || !sink_write(sink, block, error))
+            return NULL;
+        g_string_truncate(block, 0);
+    }
+    return sink ? json_null() : NULL;
+}
+
+static json_t *give_rows(Survey *survey, Progress *progress, GError **error)
+{
+    const Dataset *file = survey->files[PART_TRAIN];
+    survey->skipped = tally_text(file->skipped);
+    return survey->stream < 0 ? all_rows(file) : write_rows(survey, file, progress, error);
 }
 
 /* Adds "splits": {part: examples} and "shared": {"train and test": texts}, if there are several. */
@@ -58,19 +96,24 @@ static json_t *work(void *data, Progress *progress, GError **error)
     json_t *value = NULL;
     if (material_read(survey->settings, survey->files, progress, error))
         value =
-            survey->rows ? all_rows(survey->files[PART_TRAIN]) : describe(survey, progress, error);
+            survey->rows ? give_rows(survey, progress, error) : describe(survey, progress, error);
     for (PartName part = 0; part < PART_COUNT; part++)
         g_clear_pointer(&survey->files[part], dataset_free);
     return value;
 }
 
-static void survey_free(Job *job G_GNUC_UNUSED, void *survey)
+static void survey_free(Job *job G_GNUC_UNUSED, void *data)
 {
-    settings_free(((Survey *)survey)->settings);
+    Survey *survey = data;
+    if (survey->skipped && *survey->skipped)
+        workbench_note(survey->workbench, "skipped %s", survey->skipped);
+    g_free(survey->skipped);
+    settings_free(survey->settings);
     g_free(survey);
 }
 
-Job *workbench_survey(Workbench *workbench, const char *path, json_t *options, bool rows)
+Job *workbench_survey(Workbench *workbench, const char *path, json_t *options, bool rows,
+                      int stream)
 {
     GError *error = NULL;
     g_autoptr(Settings) settings = settings_new(options, &error);
@@ -78,8 +121,11 @@ Job *workbench_survey(Workbench *workbench, const char *path, json_t *options, b
         !material_locate_one(settings, path, PART_TRAIN, workbench->workspace, &error))
         return job_ready(NULL, error);
     Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){
-        .settings = g_steal_pointer(&settings), .workspace = workbench->workspace, .rows = rows};
+    *survey = (Survey){.settings = g_steal_pointer(&settings),
+                       .workbench = workbench,
+                       .workspace = workbench->workspace,
+                       .rows = rows,
+                       .stream = stream};
     Job *job = workbench_start_job(workbench, work, survey);
     job_then(job, survey_free, survey);
     return job;

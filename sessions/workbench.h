@@ -92,8 +92,10 @@ Job *workbench_evaluate(Workbench *workbench, Run *run, const char *path, json_t
 Job *workbench_explain(Workbench *workbench, Run *run, const char *text, const char *aspect);
 
 /* Says what is in a file: {"file", "examples", "task", "labels": {name: count}, "skipped": {reason:
- * count}, ...}. With `rows`, the value is instead an array of every example. */
-Job *workbench_survey(Workbench *workbench, const char *path, json_t *options, bool rows);
+ * count}, ...}. With `rows`, the value is instead an array of every example; or null, once
+ * they are written to `stream`, unless that is -1. */
+Job *workbench_survey(Workbench *workbench, const char *path, json_t *options, bool rows,
+                      int stream);
 
 typedef struct {
     const char *input;  /* a path, or "-" */
