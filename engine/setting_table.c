@@ -94,6 +94,8 @@ const Setting setting_table[] = {
     REAL(tau, 0, 10, "0.1", NULL, "The same for the tensor module's weights"),
 
     INT(hidden, 1, 4096, "300", NULL, "The size of an LSTM's state"),
+    REAL(forget_bias, -10, 10, "1", NULL,
+         "Where an LSTM's forget gates start; higher remembers longer"),
     PICK(
         at_scores, at_forms, "added", "joined",
         "How at-lstm and atae-lstm score a word with the aspect; joined, as published, ignores it"),
@@ -110,6 +112,7 @@ const Setting setting_table[] = {
     REAL(lr, 0, 1e9, "0.001", NULL, "The learning rate", .live = true),
     REAL(dyadic_lr, 1e-6, 1e3, "0.1", "1",
          "The share of lr for holo's filters and the tensor, whose every number moves every score"),
+    REAL(words_lr, 1e-6, 1e3, "1", NULL, "The share of lr for word vectors"),
     REAL(l2, 0, 1e3, "1e-5", NULL, "The L2 penalty", .live = true),
     PICK(update, updates, "rows", "dense",
          "Whether a step updates only its batch's word vectors, or all"),

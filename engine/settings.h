@@ -28,8 +28,9 @@ typedef struct {
     double scale, tau, distance, dropout;
     int hidden, at_scores, paths, ngrams, merge;
     bool longest;
+    double forget_bias;
     int optimizer, update, batch, epochs, patience, split, seed;
-    double lr, dyadic_lr, l2, clip, length_cap;
+    double lr, dyadic_lr, words_lr, l2, clip, length_cap;
     int threads, device;
     double speed, checkpoint;
 } Settings;

@@ -28,13 +28,13 @@ enum { PER_TOKEN = -1 }; /* as a number of columns: one for each token of the ro
 typedef struct {
     const char *name; /* a literal; saved models use it */
     int groups, rows, columns, runs;
-    float scale;          /* it starts uniform in (-scale, scale) */
-    const float *offsets; /* NULL, or what to add at the start to row 0, by group and run */
-    bool orthogonal;      /* each block starts with orthonormal rows instead */
-    float pace;           /* its share of the learning rate; 0 means all of it */
-    bool words;      /* it has a row per training word, and starts from their pretrained vectors */
-    bool categories; /* it has a row per category */
-    bool blank;      /* row 0 stands for the unknown, and starts at zero */
+    float scale;      /* it starts uniform in (-scale, scale) */
+    float offsets[3]; /* added at the start to row 0 of the first groups or runs: gates' biases */
+    bool orthogonal;  /* each block starts with orthonormal rows instead */
+    float pace;       /* its share of the learning rate; 0 means all of it */
+    bool words;       /* it has a row per training word, and starts from their pretrained vectors */
+    bool categories;  /* it has a row per category */
+    bool blank;       /* row 0 stands for the unknown, and starts at zero */
     bool frozen;
 } Parameter;
 

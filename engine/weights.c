@@ -78,10 +78,10 @@ static void orthonormalise(float *const *rows, int count, int columns)
 static void draw_row(float *row, const Parameter *parameter, int index, uint32_t key)
 {
     float scale = parameter->orthogonal ? 1 : parameter->scale;
-    bool offset = parameter->offsets && index % parameter->rows == 0;
     for (int run = 0; run < parameter->runs; run++, row += row_padded(parameter->columns)) {
-        float centre =
-            offset ? parameter->offsets[index / parameter->rows * parameter->runs + run] : 0;
+        size_t gate = index / parameter->rows * parameter->runs + run;
+        bool offset = index % parameter->rows == 0 && gate < G_N_ELEMENTS(parameter->offsets);
+        float centre = offset ? parameter->offsets[gate] : 0;
         for (int c = 0; c < parameter->columns; c++)
             row[c] = centre + scale * (2 * random_unit(key, run * parameter->columns + c) - 1);
     }

@@ -21,11 +21,6 @@ typedef struct {
 static const Names names[NODE_KINDS] = {NAMES("chain"), NAMES("fork"), NAMES("prior"),
                                         NAMES("merge")};
 
-/* Where the gates' biases start. A merge begins by passing the chain through. */
-static const float step_biases[] = {0, 1, 0, 0};
-static const float tied_biases[] = {-2, 2, 0, 0};
-static const float free_biases[] = {-2, 2, -2, 0, 0};
-
 static Value matrix(const Blueprint *blueprint, Parameter parameter)
 {
     parameter.columns = blueprint->settings->hidden;
@@ -52,17 +47,27 @@ static Block word_block(const Blueprint *blueprint, NodeKind kind, Value words)
     Tape *tape = blueprint->tape;
     Value weights = tape_parameter(tape, (Parameter){names[kind].input, 4, settings->hidden,
                                                      settings->dim, .scale = settings->scale});
-    Value bias = matrix(blueprint, (Parameter){names[kind].bias, 4, .offsets = step_biases});
+    Value bias =
+        matrix(blueprint, (Parameter){names[kind].bias, 4, .offsets = {0, settings->forget_bias}});
     return block(blueprint, kind, tape_spread(tape, tape_linear(tape, words, weights, bias)), 1);
 }
 
-/* Row 0 of its input matrix is the bias. */
-static Block feature_block(const Blueprint *blueprint, NodeKind kind, int features,
-                           int forget_gates, const float *biases)
+/* Row 0 of these two input matrices is the bias. */
+static Block prior_block(const Blueprint *blueprint)
 {
-    Value input = matrix(blueprint, (Parameter){names[kind].input, .rows = features,
-                                                .runs = 3 + forget_gates, .offsets = biases});
-    return block(blueprint, kind, input, forget_gates);
+    Parameter input = {names[NODE_PRIOR].input, .rows = PRIOR_FEATURES, .runs = 4,
+                       .offsets = {0, blueprint->settings->forget_bias}};
+    return block(blueprint, NODE_PRIOR, matrix(blueprint, input), 1);
+}
+
+/* It begins by passing the chain through. */
+static Block merge_block(const Blueprint *blueprint)
+{
+    bool tied = blueprint->settings->merge == MERGE_TIED;
+    float keep = blueprint->settings->forget_bias + 1;
+    Parameter input = {names[NODE_MERGE].input, .runs = tied ? 4 : 5,
+                       .offsets = {-2, keep, tied ? 0 : -keep}};
+    return block(blueprint, NODE_MERGE, matrix(blueprint, input), tied ? 1 : 2);
 }
 
 Value dag_lstm_record(const Blueprint *blueprint)
@@ -71,11 +76,9 @@ Value dag_lstm_record(const Blueprint *blueprint)
     Value words = blueprint_input(blueprint, blueprint_words(blueprint, "A"));
     Block blocks[NODE_KINDS] = {[NODE_CHAIN] = word_block(blueprint, NODE_CHAIN, words)};
     if (blueprint->settings->paths != PATHS_NONE) {
-        bool tied = blueprint->settings->merge == MERGE_TIED;
         blocks[NODE_FORK] = word_block(blueprint, NODE_FORK, words);
-        blocks[NODE_PRIOR] = feature_block(blueprint, NODE_PRIOR, PRIOR_FEATURES, 1, step_biases);
-        blocks[NODE_MERGE] =
-            feature_block(blueprint, NODE_MERGE, 1, tied ? 1 : 2, tied ? tied_biases : free_biases);
+        blocks[NODE_PRIOR] = prior_block(blueprint);
+        blocks[NODE_MERGE] = merge_block(blueprint);
     }
     return blueprint_output(blueprint, tape_last(tape, tape_lattice(tape, blocks), READING_ALL));
 }

@@ -5,7 +5,8 @@
 enum { ASPECTS = 1 << TASK_TERM | 1 << TASK_CATEGORY, ANY_TASK = ASPECTS | 1 << TASK_MESSAGE };
 
 static const char *const lstm_usual[] = {"scale=0.05", NULL};
-static const char *const dag_usual[] = {"hidden=16", "lr=0.003", "scale=0.1", "clip=5", NULL};
+static const char *const dag_usual[] = {
+    "hidden=16", "lr=0.003", "words_lr=0.2", "forget_bias=3", "scale=0.1", "clip=5", NULL};
 static const char *const dag_paper[] = {"hidden=10",   "batch=10",       "optimizer=adagrad",
                                         "lr=0.1",      "clip=5",         "scale=0.1",
                                         "update=rows", "length_cap=100", NULL};
@@ -67,6 +68,7 @@ Value blueprint_words(const Blueprint *blueprint, const char *name)
                                                        .rows = blueprint->words,
                                                        .columns = settings->dim,
                                                        .scale = settings->scale,
+                                                       .pace = settings->words_lr,
                                                        .words = true,
                                                        .blank = true,
                                                        .frozen = settings->freeze});

@@ -19,10 +19,11 @@ static Value gate_matrix(const Blueprint *blueprint, const char *name, int input
 static Value recur(const Blueprint *blueprint, Names names, Value words, Value shift,
                    Reading reading)
 {
-    static const float remember[] = {0, 1, 0, 0};
+
     Tape *tape = blueprint->tape;
     int n = blueprint->settings->hidden;
-    Value bias = tape_parameter(tape, (Parameter){names.bias, 4, 1, n, .offsets = remember});
+    Value bias = tape_parameter(
+        tape, (Parameter){names.bias, 4, 1, n, .offsets = {0, blueprint->settings->forget_bias}});
     Value gates = tape_linear(tape, words,
                               gate_matrix(blueprint, names.input, blueprint->settings->dim), bias);
     return tape_lstm(tape, tape_spread(tape, gates), gate_matrix(blueprint, names.recurrent, n),

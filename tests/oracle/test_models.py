@@ -90,7 +90,7 @@ def test_answers(product: Product, case: Settings) -> None:
 def test_gradients(product: Product, case: Settings) -> None:
     """One step of plain SGD over the whole file moves each weight by its gradient."""
     settings, vectors = prepare(case, product.folder)
-    settings |= dict(optimizer="sgd", l2=0, clip=0, dyadic_lr=1)
+    settings |= dict(optimizer="sgd", l2=0, clip=0, dyadic_lr=1, words_lr=1)
     examples = for_task(settings["task"], TRAIN)
     rate = 256  # so that the step is not lost in the rounding of the weights
     before = product.train(examples, **settings, lr=0)
