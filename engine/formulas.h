@@ -92,11 +92,12 @@ FORMULA float formula_adam(float weight, float gradient, float *mean, float *squ
     return weight - rate * *mean / (sqrtf(*square) + 1e-8F);
 }
 
-/* One AdaGrad step (Duchi, Hazan and Singer, 2011). */
+/* One AdaGrad step (Duchi, Hazan and Singer, 2011). The sum of squares starts from 0.1: from zero,
+ * a word's first step would be the whole rate in every number, which wrecks a pretrained vector. */
 FORMULA float formula_adagrad(float weight, float gradient, float *square, float rate)
 {
     *square += gradient * gradient;
-    return weight - rate * gradient / (sqrtf(*square) + 1e-8F);
+    return weight - rate * gradient / sqrtf(*square + 0.1F);
 }
 
 /* What clipping multiplies every gradient by, given the sum of their squares. */

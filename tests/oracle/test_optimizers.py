@@ -11,9 +11,11 @@ from equations import Oracle
 from product import TOLERANCE, Model, Product, Settings, Weights, error
 
 EPSILON = 1e-8
-OPTIMIZERS = {"adam": torch.optim.Adam, "adagrad": partial(torch.optim.Adagrad, eps=EPSILON), "sgd": torch.optim.SGD}
+ADAGRAD = partial(torch.optim.Adagrad, initial_accumulator_value=0.1, eps=0)
+OPTIMIZERS = {"adam": torch.optim.Adam, "adagrad": ADAGRAD, "sgd": torch.optim.SGD}
 EXAMPLES = for_task("term", [TRAIN[0], TRAIN[1], TRAIN[4]])
 USUAL = dict(dim=6, hidden=5, hops=2, scale=0.5, tau=0.8, class_weights=False, batch=1, dyadic_lr=0.25, l2=0, clip=0)
+USUAL |= dict(words_lr=0.5)
 
 
 def behave_as_sparse_adam(adam: torch.optim.Optimizer, steps_taken: int) -> None:
@@ -32,6 +34,7 @@ def descend(start: Model, order: tuple[Example, ...]) -> Weights:
     tables = {"A", "B", "C"} & oracle.p.keys()
     parts = {name: list(p.detach()) if name in tables else [p.detach()] for name, p in oracle.p.items()}
     paces = {name: settings["dyadic_lr"] if name in ("h1", "h2", "D") else 1 for name in parts}
+    paces |= {name: settings["words_lr"] for name in tables}
     groups = [{"params": parts[name], "lr": settings["lr"] * paces[name]} for name in parts]
     # The penalty of Eq. 14 is l2 |θ|², whose gradient is 2 l2 θ.
     optimizer = OPTIMIZERS[settings["optimizer"]](groups, weight_decay=2 * settings["l2"])
@@ -56,7 +59,7 @@ def test_steps(product: Product, optimizer: str, model: str, update: str, extras
     settings = USUAL | extras | dict(optimizer=optimizer, model=model, update=update)
     start = product.train(EXAMPLES, **settings, lr=0)
     # Steps must be large enough not to be lost in the rounding of the weights.
-    start.settings["lr"] = 0.2 if optimizer != "sgd" else 50 if "clip" in extras else 1
+    start.settings["lr"] = 0.2 if optimizer == "adam" else 50 if "clip" in extras else 1
     end = product.train(EXAMPLES, **settings, lr=start.settings["lr"])
 
     def distance(expected: Weights) -> float:
