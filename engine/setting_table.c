@@ -29,28 +29,28 @@ static const char *models(int index)
     return index == MODEL_AUTO ? "auto" : architecture_at(index)->name;
 }
 
-#define FIELD(field, kind) .name = #field, .type = kind, .offset = offsetof(Settings, field)
+#define FIELD(field, kind) .name = #field, .type = (kind), .offset = offsetof(Settings, field)
 #define TEXT(field, text)                                                                          \
     {                                                                                              \
-        FIELD(field, SETTING_TEXT), .help = text                                                   \
+        FIELD(field, SETTING_TEXT), .help = (text)                                                 \
     }
 #define PATH(field, text)                                                                          \
     {                                                                                              \
-        FIELD(field, SETTING_PATH), .help = text                                                   \
+        FIELD(field, SETTING_PATH), .help = (text)                                                 \
     }
 #define FLAG(field, usual, in_paper, ...)                                                          \
     {                                                                                              \
-        FIELD(field, SETTING_BOOL), .initial = usual, .paper = in_paper, .help = __VA_ARGS__       \
+        FIELD(field, SETTING_BOOL), .initial = (usual), .paper = (in_paper), .help = __VA_ARGS__   \
     }
 #define PICK(field, names, usual, in_paper, ...)                                                   \
     {                                                                                              \
-        FIELD(field, SETTING_CHOICE), .initial = usual, .paper = in_paper, .choice = names,        \
+        FIELD(field, SETTING_CHOICE), .initial = (usual), .paper = (in_paper), .choice = (names),  \
                                       .help = __VA_ARGS__                                          \
     }
 #define NUMBER(kind, field, low, high, usual, in_paper, ...)                                       \
     {                                                                                              \
-        FIELD(field, kind), .initial = usual, .paper = in_paper, .least = low, .most = high,       \
-                            .help = __VA_ARGS__                                                    \
+        FIELD(field, kind), .initial = (usual), .paper = (in_paper), .least = (low),               \
+                            .most = (high), .help = __VA_ARGS__                                    \
     }
 #define INT(...) NUMBER(SETTING_INT, __VA_ARGS__)
 #define REAL(...) NUMBER(SETTING_REAL, __VA_ARGS__)

@@ -27,6 +27,7 @@ typedef int32_t VecIndex __attribute__((vector_size(LANES * sizeof(float))));
 #define FOR_UNROLLED(...) _Pragma("GCC unroll 32") for (__VA_ARGS__)
 
 /* A loop over a padded row that the compiler turns into whole vectors. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared here
 #define FOR_FLOATS(i, width) _Pragma("omp simd") for (int i = 0; i < ((width) & -ROW_ALIGN); i++)
 
 /* Lane i of the result is lane f(i) of a and b laid end to end. */

@@ -168,9 +168,10 @@ static void formulas_match_libm(void **state G_GNUC_UNUSED)
 {
     for (int i = -8000; i <= 8000; i++) {
         float x = (float)i / 100;
-        assert_near(formula_exp(x) / exp(x), 1, 3e-7, "exp");
+        assert_near(formula_exp(x) / exp((double)x), 1, 3e-7, "exp");
         float small = x * x * x * 1e-4F;
-        assert_near(formula_tanh(small), tanh(small), 5e-7 * fabs(tanh(small)), "tanh");
+        double exact = tanh((double)small);
+        assert_near(formula_tanh(small), exact, 5e-7 * fabs(exact), "tanh");
     }
     assert_true(formula_tanh(INFINITY) == 1 && formula_tanh(-INFINITY) == -1);
     assert_true(isnan(formula_exp(NAN)) && isnan(formula_tanh(NAN)));
