@@ -30,6 +30,11 @@ GBytes *vectors_words(const Vectors *vectors, int count);
 /* Those vectors again, in memory. The caller fills `*rows`, which start as zeros. */
 Vectors *vectors_restore(const char *id, GBytes *words, int dim, float **rows, GError **error);
 
+/* The ids of the stores in `folder`; and deleting one, which those who have it open do not notice.
+ */
+GStrv vectors_stores(const char *folder);
+bool vectors_remove(const char *id, const char *folder, GError **error);
+
 /* Reads a whole store against its checksum. Opening does so only if the file has been touched. */
 bool vectors_verify(const Vectors *vectors, GError **error);
 

@@ -65,6 +65,13 @@ const Setting *setting_find(const char *name, GError **error)
     return NULL;
 }
 
+bool setting_check_live(const Setting *setting, GError **error)
+{
+    return setting->live ||
+           FAIL_USAGE(error, "%s cannot change in mid-run; fork the run, or train another",
+                      setting->name);
+}
+
 /* ---- Parsing ---- */
 
 static bool parse_flag(Settings *settings, const Setting *setting, const char *text, GError **error)
@@ -282,11 +289,8 @@ json_t *settings_live(json_t *given, GError **error)
         json_t *value = json_object_get(given, setting->name);
         if (!value || json_is_null(value))
             continue;
-        if (!setting->live) {
-            (void)FAIL_USAGE(error, "%s cannot change in mid-run; fork the run, or train another",
-                             setting->name);
+        if (!setting_check_live(setting, error))
             return NULL;
-        }
         json_object_set_new(typed, setting->name, to_json(settings, setting));
     }
     return json_incref(typed);

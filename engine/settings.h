@@ -67,6 +67,9 @@ extern const Setting setting_table[];
 /* The row for `name`, or NULL and a usage error that suggests the nearest name. */
 const Setting *setting_find(const char *name, GError **error);
 
+/* A usage error unless the setting may change mid-run. */
+bool setting_check_live(const Setting *setting, GError **error);
+
 /* The candidate that `typed` is most likely a slip for, or NULL if none is close. */
 const char *nearest_name(const char *typed, const char *const *candidates);
 

@@ -2,6 +2,7 @@
 
 #include "sessions/exported.h"
 #include "sessions/figures/report.h"
+#include "sessions/group.h"
 #include "sessions/query.h"
 
 static json_t *choose(Workbench *workbench, const char *filter, const char *sort, GError **error)
@@ -119,14 +120,10 @@ static void add_run(GPtrArray *runs, Run *run)
 
 static bool add_group(Workbench *workbench, const char *group, GPtrArray *runs)
 {
-    const GPtrArray *all = *group ? workbench_runs(workbench) : NULL;
-    bool found = false;
-    for (guint i = 0; all && i < all->len; i++) {
-        Run *run = all->pdata[i];
-        if (g_str_equal(text_at(run->summary, "group"), group))
-            add_run(runs, run), found = true;
-    }
-    return found;
+    g_autoptr(GPtrArray) members = group_members(workbench, group);
+    for (guint i = 0; i < members->len; i++)
+        add_run(runs, members->pdata[i]);
+    return members->len > 0;
 }
 
 static void add_selected(Workbench *workbench, GPtrArray *runs)

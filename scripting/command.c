@@ -26,7 +26,7 @@ char *command_usage(const Command *command)
     GString *usage = g_string_new(command->name);
     for (const Argument *argument = command->arguments; argument->kind; argument++)
         g_string_append_printf(usage, argument->optional ? " [%s]" : " %s", argument->name);
-    if (command->takes == TAKES_ALL_SETTINGS)
+    if (command->takes == TAKES_ALL_SETTINGS || command->takes == TAKES_LIVE_SETTINGS)
         g_string_append(usage, " [key=value...]");
     return g_string_free(usage, false);
 }
@@ -51,6 +51,9 @@ bool command_takes_setting(const Command *command, const Setting *setting)
 {
     static const char *const reading[] = {"task", "labels", "encoding", NULL};
     static const char *const files[] = {"dev", "test", "vectors", NULL};
+    if (command->takes >= TAKES_LIVE_SETTINGS)
+        return setting->live ||
+               (command->takes == TAKES_RESUMING_SETTINGS && setting->type == SETTING_PATH);
     if (g_str_equal(setting->name, "threads"))
         return command->takes == TAKES_READING_SETTINGS || command->takes == TAKES_ALL_SETTINGS;
     if (g_strv_contains(reading, setting->name) || g_str_has_suffix(setting->name, "_column"))
@@ -94,8 +97,10 @@ void request_free(Request *request)
 
 static bool refuse_key(const Command *command, const char *key, GError **error)
 {
-    if (command->takes == TAKES_ALL_SETTINGS)
-        return setting_find(key, error);
+    if (command->takes >= TAKES_ALL_SETTINGS) {
+        const Setting *setting = setting_find(key, error);
+        return setting && setting_check_live(setting, error);
+    }
     g_auto(GStrv) keys = command_keys(command);
     const char *nearest = nearest_name(key, (const char *const *)keys);
     if (nearest)

@@ -40,6 +40,8 @@ typedef enum {
     TAKES_READING_SETTINGS, /* how to read a file */
     TAKES_FILE_SETTINGS,    /* those, and the files that go with it */
     TAKES_ALL_SETTINGS,
+    TAKES_LIVE_SETTINGS,     /* only those that may change mid-run */
+    TAKES_RESUMING_SETTINGS, /* those, and the paths of a run's files */
 } Takes;
 
 /* What a handler is given, checked against its row. It lasts until the handler returns. */
@@ -63,6 +65,12 @@ static inline const char *call_option(const Call *call, const char *name)
 
 /* Returns a new reference to a job, or NULL with `error` set. It must not block. */
 typedef Job *Handler(const Call *call, GError **error);
+
+/* For commands whose effect is all there is to see. */
+static inline Job *done_if(bool succeeded)
+{
+    return succeeded ? job_ready(json_true(), NULL) : NULL;
+}
 
 enum { MOST_ARGUMENTS = 2, MOST_OPTIONS = 4 };
 

@@ -4,46 +4,11 @@
 #include "scripting/help.h"
 #include "scripting/interpreter.h"
 #include "scripting/lens.h"
+#include "scripting/steer.h"
 #include "scripting/views.h"
 #include "sessions/exported.h"
 #include "sessions/figures/report.h"
 #include "sessions/sink.h"
-
-static Job *handle_train(const Call *call, GError **error)
-{
-    return desk_add_run(call->desk, workbench_train(call->workbench, call->settings, error));
-}
-
-/* For commands whose effect is all there is to see. */
-static Job *done_if(bool succeeded)
-{
-    return succeeded ? job_ready(json_true(), NULL) : NULL;
-}
-
-static Job *handle_pause(const Call *call, GError **error)
-{
-    return done_if(workbench_pause(call->workbench, call->run, error));
-}
-
-static Job *handle_resume(const Call *call, GError **error)
-{
-    return done_if(workbench_resume(call->workbench, call->run, error));
-}
-
-static Job *handle_stop(const Call *call, GError **error)
-{
-    return done_if(workbench_stop(call->workbench, call->run, error));
-}
-
-static Job *handle_rename(const Call *call, GError **error)
-{
-    return done_if(workbench_rename(call->workbench, call->run, call->words[0], error));
-}
-
-static Job *handle_note(const Call *call, GError **error)
-{
-    return done_if(workbench_annotate(call->workbench, call->run, call->words[0], error));
-}
 
 static const char *option_of(const Call *call, const char *name)
 {
@@ -145,21 +110,36 @@ static Job *handle_quit(const Call *call, G_GNUC_UNUSED GError **error)
 #define ASPECT {"aspect", .help = "A term to look for in the text, or a category such as food"}
 
 const Command command_table[] = {
-    {"train", .takes = TAKES_ALL_SETTINGS,
+    {"train", .options = {{"seeds", .help = "Train a group of this many runs, whose seeds count up from seed"}},
+     .takes = TAKES_ALL_SETTINGS,
      .summary = "Start a run",
      .details = "At the prompt it trains in the background; the shell and Lua wait for its end. "
+                "It queues while every core has a run. "
                 "The model of the best epoch on dev is saved in the workspace.",
      .example = "train model=holo data=demo hops=2",
-     .handler = handle_train, .report = report_run, .background = true},
+     .handler = steer_train, .report = steer_report_training, .background = true},
+    {"fork", {RUN}, .takes = TAKES_ALL_SETTINGS,
+     .summary = "Start a run from another's weights",
+     .details = "It has the other's settings, but for those given. They may name other data, but "
+                "not change the model's shape.",
+     .example = "fork holo-1 lr=1e-4 epochs=5",
+     .handler = steer_fork, .report = steer_report_training, .takes_model = true, .background = true},
+    {"set", {RUN}, .takes = TAKES_LIVE_SETTINGS,
+     .summary = "Change a live run's settings, from its next step",
+     .example = "set holo-1 lr=3e-4",
+     .handler = steer_set},
     {"pause", {RUN},
      .summary = "Hold a run between two steps",
-     .handler = handle_pause},
-    {"resume", {RUN},
-     .summary = "Let a paused run go on",
-     .handler = handle_resume},
+     .handler = steer_pause},
+    {"resume", {RUN}, .takes = TAKES_RESUMING_SETTINGS,
+     .summary = "Let a paused, stopped or interrupted run go on",
+     .details = "It ends with the weights that it would have had without the break. Its files must "
+                "hold what they did; name them if they have moved.",
+     .example = "resume holo-1 epochs=50",
+     .handler = steer_resume, .report = steer_report_training, .background = true},
     {"stop", {RUN},
      .summary = "End a run now, and keep its best model",
-     .handler = handle_stop},
+     .handler = steer_stop},
     {"explain", {RUN, {.kind = ARGUMENT_TEXT, .name = "TEXT"}}, {ASPECT},
      .summary = "Label a sentence, and show what the model attends to",
      .details = "Square brackets mark the terms. It uses the latest weights of a run that is still "
@@ -226,12 +206,18 @@ const Command command_table[] = {
     {"rename", {RUN, {.kind = ARGUMENT_WORD, .name = "NAME"}},
      .summary = "Give a run another name",
      .example = "rename holo-1 baseline",
-     .handler = handle_rename},
+     .handler = steer_rename},
     {"note", {RUN, {.kind = ARGUMENT_TEXT, .name = "TEXT"}},
      .summary = "Keep a note with a run",
      .details = "It replaces the note before; \"\" drops it.",
      .example = "note holo-1 \"overfits after epoch 9\"",
-     .handler = handle_note},
+     .handler = steer_note},
+    {"remove", {{ARGUMENT_NAMES, "RUNS", .optional = true}},
+     {{"vectors", .help = "Remove instead the workspace's copy of this vector file, or all that are unused"}},
+     .summary = "Delete runs or groups, or imported vectors",
+     .details = "Names have commas between. Live runs, and vectors that a run needs, are refused.",
+     .example = "remove holo-1,holo-2",
+     .handler = steer_remove, .report = steer_report_removal},
     {"run", {{.kind = ARGUMENT_FILE, .name = "SCRIPT"}, {ARGUMENT_REST, "ARG...", .optional = true}},
      .summary = "Run a Lua script",
      .details = "At the prompt it runs in the background. The script finds its arguments in arg, "

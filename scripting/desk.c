@@ -10,7 +10,6 @@ Desk *desk_open(const char *workspace, GError **error)
     Desk *desk = g_new0(Desk, 1);
     desk->workbench = workbench;
     desk->scripts = g_ptr_array_new();
-    desk->runs = g_ptr_array_new();
     desk->marked = g_ptr_array_new();
     return desk;
 }
@@ -33,19 +32,11 @@ void desk_add_script(Desk *desk, Job *job)
     job_then(job, forget, desk);
 }
 
-Job *desk_add_run(Desk *desk, Run *run)
-{
-    if (!run)
-        return NULL;
-    g_ptr_array_add(desk->runs, run);
-    return job_ref(run->job);
-}
-
 Run *desk_live_run(const Desk *desk)
 {
-    const GPtrArray *runs = desk->runs;
+    const GPtrArray *runs = workbench_training(desk->workbench);
     for (guint i = runs->len; i--;)
-        if (run_is_live(runs->pdata[i]))
+        if (i == 0 || ((Run *)runs->pdata[i])->state != RUN_QUEUED)
             return runs->pdata[i];
     return NULL;
 }
@@ -54,10 +45,9 @@ void desk_stop(Desk *desk)
 {
     for (guint i = 0; i < desk->scripts->len; i++)
         job_cancel(desk->scripts->pdata[i]);
-    const GPtrArray *runs = desk->runs;
+    const GPtrArray *runs = workbench_training(desk->workbench);
     for (guint i = 0; i < runs->len; i++)
-        if (run_is_live(runs->pdata[i]))
-            workbench_stop(desk->workbench, runs->pdata[i], NULL);
+        job_cancel(((Run *)runs->pdata[i])->job);
 }
 
 bool desk_close(Desk *desk)
@@ -74,7 +64,6 @@ bool desk_close(Desk *desk)
     }
     workbench_close(desk->workbench);
     g_ptr_array_unref(desk->scripts);
-    g_ptr_array_unref(desk->runs);
     g_ptr_array_unref(desk->marked);
     listing_clear(&desk->listing);
     json_decref(desk->terminal);

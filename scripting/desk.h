@@ -26,7 +26,6 @@ void listing_clear(Listing *listing);
 typedef struct {
     Workbench *workbench;
     GPtrArray *scripts; /* of Job: the Lua that is running */
-    GPtrArray *runs;    /* of Run: those started here */
 
     /* Set by the front end. */
     bool has_screen;
@@ -51,10 +50,7 @@ Desk *desk_open(const char *workspace, GError **error);
 /* Keeps the job in `scripts` until it is done. */
 void desk_add_script(Desk *desk, Job *job);
 
-/* Returns a new reference to the job of a run just started; NULL for NULL. */
-Job *desk_add_run(Desk *desk, Run *run);
-
-/* The newest run that this process is training, or NULL. */
+/* The newest run that this process is training, or failing that has in its queue; or NULL. */
 Run *desk_live_run(const Desk *desk);
 
 /* Cancels every script and stops every run. */

@@ -19,8 +19,7 @@ const char *exported_file(const Run *run)
 
 char *exported_model_path(const Run *run)
 {
-    return g_strdup(run->link->file)
-               ?: workspace_run_file(run->link->workbench->workspace, run->name, RUN_MODEL);
+    return g_strdup(run->link->file) ?: run_weights_file(run);
 }
 
 /* A file that has been written again since is another model. */

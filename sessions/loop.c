@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -16,6 +17,8 @@ struct Loop {
     int bell; /* readable when something has been posted */
     pthread_mutex_t lock;
     GQueue posted;
+    Posted repeated;
+    int64_t period_ms, due_ms;
 };
 
 Loop *loop_new(void)
@@ -43,6 +46,18 @@ void loop_post(Loop *loop, LoopCall *call, void *data)
     pthread_mutex_unlock(&loop->lock);
 }
 
+static int64_t now_ms(void)
+{
+    return g_get_monotonic_time() / 1000;
+}
+
+void loop_repeat(Loop *loop, int period_ms, LoopCall *call, void *data)
+{
+    loop->repeated = (Posted){call, data};
+    loop->period_ms = period_ms;
+    loop->due_ms = now_ms() + period_ms;
+}
+
 void loop_turn(Loop *loop, struct pollfd *watched, int count, int timeout_ms)
 {
     g_assert(count <= MOST_WATCHED);
@@ -50,7 +65,9 @@ void loop_turn(Loop *loop, struct pollfd *watched, int count, int timeout_ms)
     for (int i = 0; i < count; i++)
         all[i] = (struct pollfd){.fd = watched[i].fd, .events = watched[i].events};
     all[count] = (struct pollfd){.fd = loop->bell, .events = POLLIN};
-    poll(all, count + 1, timeout_ms);
+    int until_due = (int)MAX(loop->due_ms - now_ms(), 0);
+    bool due_first = loop->repeated.call && (timeout_ms < 0 || until_due < timeout_ms);
+    poll(all, count + 1, due_first ? until_due : timeout_ms);
     for (int i = 0; i < count; i++)
         watched[i].revents = all[i].revents;
 
@@ -63,4 +80,8 @@ void loop_turn(Loop *loop, struct pollfd *watched, int count, int timeout_ms)
     pthread_mutex_unlock(&loop->lock);
     for (Posted *posted; (posted = g_queue_pop_head(&due)); g_free(posted))
         posted->call(posted->data);
+    if (loop->repeated.call && now_ms() >= loop->due_ms) {
+        loop->repeated.call(loop->repeated.data);
+        loop->due_ms = now_ms() + loop->period_ms;
+    }
 }

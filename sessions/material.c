@@ -6,6 +6,7 @@
 #include "sessions/tally.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum { PAPER_DEV_EXAMPLES = 500, SAMPLE_TEXTS = 3, SAMPLE_WORDS = 18, SAMPLE_ASPECTS = 3 };
 #define DEV_SHARE 0.15
@@ -99,6 +100,19 @@ bool material_locate_one(Settings *settings, const char *name, PartName part,
         settings->train = g_steal_pointer(path_of(settings, part));
     }
     return true;
+}
+
+int material_likely_model(const Settings *settings)
+{
+    enum { QUICK_BYTES = 8 << 20 };
+    if (settings->model != MODEL_AUTO || settings->task != TASK_AUTO)
+        return settings->model ?: architecture_for(settings->task);
+    struct stat file;
+    ReadOptions options = settings_reading(settings);
+    bool quick = !g_str_equal(settings->train, "-") && !stat(settings->train, &file) &&
+                 S_ISREG(file.st_mode) && file.st_size <= QUICK_BYTES;
+    g_autoptr(Reader) reader = quick ? reader_open(settings->train, &options, NULL) : NULL;
+    return reader ? architecture_for(reader_task(reader) ?: TASK_TERM) : MODEL_AUTO;
 }
 
 /* ---- Preparing ---- */

@@ -121,3 +121,10 @@ bool metrics_read(const char *path, GArray *const curves[CURVE_COUNT], Bookmark 
     (void)fclose(file);
     return sound;
 }
+
+Bookmark metrics_end(const char *path)
+{
+    struct stat status = {0};
+    (void)stat(path, &status);
+    return (Bookmark){status.st_ino, status.st_size};
+}

@@ -30,3 +30,6 @@ typedef struct {
  * others are still read. */
 bool metrics_read(const char *path, GArray *const curves[CURVE_COUNT], Bookmark *bookmark,
                   GError **error);
+
+/* The bookmark of a reader who has every point. */
+Bookmark metrics_end(const char *path);

@@ -9,6 +9,7 @@ typedef struct {
     Run *run;
     const Workspace *workspace;
     char *model_path;
+    int weights_version;
     Predictor *predictor; /* NULL until it is read */
 } Asking;
 
@@ -27,7 +28,7 @@ static void answered(Job *job G_GNUC_UNUSED, void *data)
 {
     Asking *asking = data;
     RunLink *link = asking->run->link;
-    if (!link->predictor)
+    if (!link->predictor && link->weights_version == asking->weights_version)
         link->predictor = g_steal_pointer(&asking->predictor);
     workbench_spare_memory(link->workbench, asking->run);
     g_clear_pointer(&asking->predictor, predictor_unref);
@@ -36,22 +37,32 @@ static void answered(Job *job G_GNUC_UNUSED, void *data)
     g_free(asking);
 }
 
+bool question_check(const Run *run, GError **error)
+{
+    g_autofree char *path = exported_model_path(run);
+    return run->link->predictor || g_file_test(path, G_FILE_TEST_EXISTS) ||
+           FAIL(error, "%s has no model%s; it is %s", run->name, run_is_live(run) ? " yet" : "",
+                run_state_names[run->state]);
+}
+
 Job *question_ask(Workbench *workbench, Run *run, Question question)
 {
-    Predictor *predictor = run->link->predictor;
-    g_autofree char *path = exported_model_path(run);
-    if (!predictor && (run_is_live(run) || !g_file_test(path, G_FILE_TEST_EXISTS))) {
+    GError *error = NULL;
+    if (!question_check(run, &error)) {
         question.free_data(question.data);
-        return job_ready(NULL, g_error_new(DYMEM_ERROR, ERROR_FAILED, "%s has no model%s; it is %s",
-                                           run->name, run_is_live(run) ? " yet" : "",
-                                           run_state_names[run->state]));
+        return job_ready(NULL, error);
     }
+    Predictor *predictor = run->link->predictor;
     Run *before = workbench->asked;
     workbench->asked = run;
     workbench_spare_memory(workbench, before);
 
     Asking *asking = g_new(Asking, 1);
-    *asking = (Asking){question, run, workbench->workspace, g_steal_pointer(&path),
+    *asking = (Asking){question,
+                       run,
+                       workbench->workspace,
+                       exported_model_path(run),
+                       run->link->weights_version,
                        predictor ? predictor_ref(predictor) : NULL};
     Job *job = workbench_start_job(workbench, work, asking);
     job_then(job, answered, asking);

@@ -1,6 +1,7 @@
-/* A Run's record, and reading a saved one. */
-#include "sessions/metrics.h"
+/* A Run's record, and keeping it in step with its folder while this process does not train it. */
+#include "sessions/figures/report.h"
 #include "sessions/state.h"
+#include "sessions/workspace/index.h"
 
 const char *const run_state_names[] = {"queued",   "preparing", "training", "paused",
                                        "finished", "stopped",   "failed",   "interrupted"};
@@ -32,44 +33,61 @@ void run_free(Run *run)
     g_free(run);
 }
 
+char *run_file(const Run *run, const char *file)
+{
+    return workspace_run_file(run->link->workbench->workspace, run->name, file);
+}
+
+char *run_weights_file(const Run *run)
+{
+    g_autofree char *model = run_file(run, RUN_MODEL);
+    g_autofree char *checkpoint = run_file(run, RUN_CHECKPOINT);
+    bool ended = !run_is_live(run) && run->state != RUN_INTERRUPTED;
+    return (ended && g_file_test(model, G_FILE_TEST_EXISTS)) ||
+                   !g_file_test(checkpoint, G_FILE_TEST_EXISTS)
+               ? g_steal_pointer(&model)
+               : g_steal_pointer(&checkpoint);
+}
+
+/* ---- Its summary ---- */
+
+static Settings *settings_now(json_t *summary, GError **error)
+{
+    g_autoptr(Settings) settings = settings_restore(json_object_get(summary, "settings"), error);
+    size_t i;
+    json_t *change;
+    json_array_foreach (json_object_get(summary, "changes"), i, change)
+        if (!settings || !settings_change(settings, json_object_get(change, "settings"), error))
+            return NULL;
+    return g_steal_pointer(&settings);
+}
+
 bool run_adopt_summary(Run *run, json_t *summary, GError **error)
 {
-    json_t *given = json_object_get(summary, "settings");
-    Settings *settings = json_is_object(given) ? settings_restore(given, error) : NULL;
+    Settings *settings = settings_now(summary, error);
     if (!settings) {
         json_decref(summary);
-        return json_is_object(given) ? false : FAIL(error, "it has no settings");
+        return false;
     }
     g_clear_pointer(&run->settings, settings_free);
     run->settings = settings;
+    if (run->job) /* its thread knows nothing of them */
+        json_object_set(summary, "notes", json_object_get(run->summary, "notes"));
     json_decref(run->summary);
     run->summary = summary;
     json_decref(run->link->samples);
     run->link->samples = json_incref(json_object_get(summary, "samples"));
     json_object_del(summary, "samples");
-    run_load_notes(run);
     return true;
-}
-
-void run_load_notes(Run *run)
-{
-    g_autofree char *path =
-        workspace_run_file(run->link->workbench->workspace, run->name, RUN_NOTES);
-    json_auto_t *file = load_json(path, NULL);
-    json_t *notes = json_object_get(file, "notes");
-    if (json_string_length(notes) > 0)
-        json_object_set(run->summary, "notes", notes);
-    else
-        json_object_del(run->summary, "notes");
 }
 
 RunState run_state_in(json_t *summary)
 {
-    for (RunState state = RUN_FINISHED; state < RUN_INTERRUPTED; state++)
-        if (g_strcmp0(json_string_value(json_object_get(summary, "state")),
-                      run_state_names[state]) == 0)
-            return state;
-    return RUN_INTERRUPTED;
+    RunState state = 0;
+    while (state < RUN_INTERRUPTED &&
+           !g_str_equal(text_at(summary, "state"), run_state_names[state]))
+        state++;
+    return state;
 }
 
 void run_set_state(Run *run, RunState state)
@@ -79,31 +97,128 @@ void run_set_state(Run *run, RunState state)
     run->link->workbench->revision++;
 }
 
-bool run_load(Run *run, GError **error)
+/* Takes `summary`. `pulse` is NULL unless another process trains the run. */
+static bool adopt_saved(Run *run, json_t *summary, json_t *pulse, GError **error)
 {
-    g_autofree char *path =
-        workspace_run_file(run->link->workbench->workspace, run->name, RUN_RECORD);
-    json_t *summary = load_json(path, error);
-    if (!summary)
+    if (!run_adopt_summary(run, summary, error))
         return false;
-    json_object_set_new(summary, "run",
-                        json_string(run->name)); /* its folder may have been renamed */
-    g_autoptr(GError) cause = NULL;
-    if (!run_adopt_summary(run, summary, &cause))
-        return FAIL(error, "%s is damaged: %s", path, cause->message);
-    run_set_state(run, run_state_in(summary));
-    json_t *dev = json_object_get(summary, "dev");
+    run->state = run_state_in(summary);
+    json_t *scores = json_object_get(pulse, "scores") ?: json_object_get(summary, "dev");
     json_decref(run->scores);
-    run->scores = json_is_object(dev) ? json_incref(dev) : NULL;
-    run->epoch = json_number_value(json_object_get(summary, "epochs"));
-    run->link->reloadable = true;
+    run->scores = json_is_object(scores) ? json_incref(scores) : NULL;
+    run->epoch = pulse ? number_at(pulse, "epoch") : number_at(summary, "epochs");
+    run->examples_per_s = number_at(pulse, "examples_per_s");
+    run->seconds_left = number_at(pulse, "seconds_left");
+    run->threads = (int)number_at(pulse, "threads");
+    run->link->workbench->revision++;
     return true;
 }
 
-void run_load_curves(Run *run)
+bool run_adopt_brief(Run *run, json_t *brief, Stamp stamp)
 {
-    g_autofree char *path =
-        workspace_run_file(run->link->workbench->workspace, run->name, RUN_METRICS);
-    if (!run->job && (run->curves[CURVE_DEV_F1]->len == 0 || run->state == RUN_INTERRUPTED))
-        metrics_read(path, run->curves, &(Bookmark){0}, NULL);
+    run->link->brief = true;
+    run->link->reloadable = true;
+    run->link->stamp = stamp;
+    return adopt_saved(run, brief, NULL, NULL);
+}
+
+/* ---- Its folder ---- */
+
+void run_read_notes(Run *run)
+{
+    g_autofree char *path = run_file(run, RUN_NOTES);
+    g_autoptr(GError) error = NULL;
+    json_auto_t *file = load_json(path, &error);
+    if (!file && !is_missing(error))
+        workbench_complain(run->link->workbench, error);
+    if (*text_at(file, "notes"))
+        json_object_set(run->summary, "notes", json_object_get(file, "notes"));
+    else
+        json_object_del(run->summary, "notes");
+}
+
+void run_read_curves(Run *run)
+{
+    g_autofree char *path = run_file(run, RUN_METRICS);
+    g_autoptr(GError) error = NULL;
+    run->link->charted = true;
+    if (!metrics_read(path, run->curves, &run->link->bookmark, &error))
+        workbench_complain(run->link->workbench, error);
+}
+
+void run_write_pulse(Run *run)
+{
+    json_auto_t *summary = json_copy(run->summary);
+    g_autofree char *process = g_strdup_printf("%s:%d", g_get_host_name(), getpid());
+    json_object_set_new(summary, "elsewhere", json_string(process));
+    json_object_set(summary, "samples", run->link->samples);
+    json_auto_t *pulse =
+        json_pack("{sO sO* sf sf sf si}", "summary", summary, "scores", run->scores, "epoch",
+                  run->epoch, "examples_per_s", run->examples_per_s, "seconds_left",
+                  run->seconds_left, "threads", run->threads);
+    g_autofree char *path = run_file(run, RUN_PULSE);
+    store_json_lightly(path, pulse, NULL); /* watchers then see its record, which is older */
+}
+
+/* Forgets weights in memory once the file that they came from has been replaced. */
+static void follow_weights(Run *run)
+{
+    RunLink *link = run->link;
+    g_autofree char *path = run_weights_file(run);
+    Stamp stamp = stamp_of_file(path, false);
+    if (!link->reloadable || (stamp == link->weights_stamp && stamp != STAMP_UNSURE))
+        return;
+    link->weights_stamp = stamp;
+    link->weights_version++;
+    g_clear_pointer(&link->predictor, predictor_unref);
+    if (run == link->workbench->selected)
+        attention_refresh(link->workbench);
+}
+
+/* A holder stores the last record before it lets go, so `held` must be known first. */
+static bool read_folder(Run *run, bool held, GError **error)
+{
+    g_autofree char *pulse_path = run_file(run, RUN_PULSE);
+    json_auto_t *pulse = held ? load_json(pulse_path, NULL) : NULL;
+    g_autofree char *path = run_file(run, RUN_RECORD);
+    json_t *summary = json_incref(json_object_get(pulse, "summary")) ?: load_json(path, error);
+    if (!summary)
+        return false;
+    if (!g_str_equal(text_at(summary, "started"), text_at(run->summary, "started")))
+        run->link->bookmark = (Bookmark){0}; /* another run has had its name */
+    json_object_set_new(summary, "run", json_string(run->name));
+    json_object_set_new(json_object_get(summary, "settings"), "name", json_string(run->name));
+    g_autoptr(GError) cause = NULL;
+    if (!adopt_saved(run, summary, pulse, &cause))
+        return FAIL(error, "cannot open %s: %s", path, cause->message);
+    if (run_is_live(run) && !held)
+        run_set_state(run, RUN_INTERRUPTED);
+    run_read_notes(run);
+    return true;
+}
+
+bool run_refresh(Run *run, Depth depth, GError **error)
+{
+    RunLink *link = run->link;
+    const Workspace *workspace = link->workbench->workspace;
+    if (run->job || link->file)
+        return true;
+    bool first = !run->summary;
+    bool whole = depth == READ_WHOLE || (!first && !link->brief);
+    Stamp stamp = stamp_of_run(workspace, run->name, depth == READ_WHOLE);
+    bool same = stamp == link->stamp && stamp > STAMP_MISSING && whole != link->brief;
+    if (same && (!run_is_live(run) || lease_is_held(workspace, run->name)))
+        return true;
+    bool held = !link->lease && lease_is_held(workspace, run->name);
+    if (!read_folder(run, held, error))
+        return false;
+    link->reloadable |= first || held;
+    link->stamp = stamp;
+    link->brief = false;
+    if (!whole && !run_is_live(run))
+        return run_adopt_brief(run, index_brief(run->summary), stamp);
+    if (link->charted)
+        run_read_curves(run);
+    follow_weights(run);
+    return true;
 }

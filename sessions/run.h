@@ -31,6 +31,7 @@ typedef struct {
     RunState state;
     Settings *settings; /* as they are now; the summary has those that it started with */
     Job *job;           /* while this process trains it, else NULL; its value is `summary` */
+    bool paused_here;   /* by this process, rather than on another's order */
     bool removed;       /* it has left the workspace, and workbench_runs() */
 
     /* What `train --json` prints. Keys appear as they become known:
@@ -59,6 +60,12 @@ typedef struct {
 
     struct RunLink *link; /* private to sessions/ */
 } Run;
+
+/* A new reference to the job of a run just started; NULL for NULL. */
+static inline Job *run_job(const Run *run)
+{
+    return run ? job_ref(run->job) : NULL;
+}
 
 /* In this process or another. */
 static inline bool run_is_live(const Run *run)

@@ -1,16 +1,37 @@
 /* The workbench's insides, shared by the files that implement workbench.h. Main thread only. */
 #pragma once
 
+#include "sessions/metrics.h"
 #include "sessions/training.h"
 #include "sessions/workbench.h"
+#include "sessions/workspace/lease.h"
+
+/* A run while this process trains it. */
+typedef struct {
+    Assignment assignment;
+    bool is_new; /* rather than resumed */
+    bool admitted, paused, prepared;
+    bool news; /* it has changed since its last pulse */
+    int64_t pulse_due;
+} Live;
 
 typedef struct RunLink {
     Workbench *workbench;
-    Assignment assignment; /* while it trains here */
-    Predictor *predictor;  /* its latest weights, if they are in memory */
-    bool reloadable;       /* the predictor may be dropped, and read from disk again */
-    json_t *samples;       /* see material_samples() */
+    Lease *lease;
+    Live live;
     Run *selected_before;
+
+    Stamp stamp;  /* of its folder, when that was read */
+    bool brief;   /* so is its summary */
+    bool charted; /* its curves have been read, as far as the bookmark */
+    Bookmark bookmark;
+    json_t *samples; /* see material_samples() */
+
+    Predictor *predictor; /* its latest weights, if they are in memory */
+    bool reloadable;      /* the predictor may be dropped, and read from disk again */
+    Stamp weights_stamp;  /* of the file that it is read from */
+    int weights_version;  /* goes up when that is replaced */
+
     char *file; /* of an exported model; see exported.h */
     struct timespec file_time;
 } RunLink;
@@ -29,10 +50,13 @@ struct Workbench {
     Cores cores;
     GPtrArray *jobs; /* in flight */
 
-    GHashTable *by_name;    /* the runs that have been started or read */
-    GPtrArray *runs;        /* the same, in order */
-    GPtrArray *owned;       /* those, and any that failed to start */
-    struct timespec listed; /* when the runs folder had last changed, as of the last listing */
+    GHashTable *by_name;  /* the runs that have been started or read */
+    GPtrArray *runs;      /* the same, in order */
+    GPtrArray *owned;     /* those, and any that have been removed or failed to start */
+    GPtrArray *training;  /* those that are live here, oldest first */
+    GPtrArray *elsewhere; /* those that are live in other processes */
+    Stamp listed;         /* of the runs folder, when it was last listed */
+    GHashTable *complaints;
     Run *selected;
     Run *asked; /* the last one questioned, which keeps its weights in memory */
 
@@ -47,26 +71,57 @@ struct Workbench {
 /* workbench.c */
 void workbench_note(Workbench *workbench, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Job *workbench_start_job(Workbench *workbench, JobWork *work, void *data);
-void workbench_add_run(Workbench *workbench, Run *run);
-void workbench_forget_run(Workbench *workbench, Run *run);
+
+/* Notes what is wrong with a file, the first time that it is found. */
+void workbench_complain(Workbench *workbench, const GError *error);
 
 /* Frees the weights of a run that is over, unless it is selected or was the last one asked. */
 void workbench_spare_memory(Workbench *workbench, Run *run);
 
+/* runs.c */
+void workbench_add_run(Workbench *workbench, Run *run);
+void workbench_forget_run(Workbench *workbench, Run *run);
+void runs_follow(Workbench *workbench);
+bool runs_refuse_name(const Workbench *workbench, const char *name, GError **error);
+
 /* run.c */
 Run *run_new(Workbench *workbench, const char *name);
 void run_free(Run *run);
-bool run_load(Run *run, GError **error);
-void run_load_curves(Run *run);
-void run_load_notes(Run *run);
+char *run_file(const Run *run, const char *file);
+
+/* Its model; or for one that has not ended, its checkpoint. There may be neither. */
+char *run_weights_file(const Run *run);
 
 void run_set_state(Run *run, RunState state);
-
-/* The state in which a summary says that its run ended; RUN_INTERRUPTED if it has not. */
 RunState run_state_in(json_t *summary);
 
-/* Takes `summary`, and reads the settings in it. */
+/* Each takes the summary, and reads the settings in it. */
 bool run_adopt_summary(Run *run, json_t *summary, GError **error);
+bool run_adopt_brief(Run *run, json_t *brief, Stamp stamp);
+
+/* Reads its folder again, if that has changed. A run that has been whole stays so. */
+typedef enum { READ_BRIEF, READ_WHOLE } Depth;
+bool run_refresh(Run *run, Depth depth, GError **error);
+
+void run_read_notes(Run *run);
+void run_read_curves(Run *run);
+void run_write_pulse(Run *run);
+
+/* live.c. Starting takes the assignment, of which it fills in the workbench's parts, and selects
+ * the run, which must have its lease. `change` is NULL, or settings to change before the first
+ * step. */
+bool live_start(Run *run, Assignment assignment, json_t *change, bool is_new, GError **error);
+void live_obey(Run *run, RunOrder order, json_t *settings);
+
+/* Takes other processes' orders, and writes each run's pulse. */
+void live_tend(Workbench *workbench);
+
+/* starting.c */
+bool run_revive(Run *run, json_t *given, GError **error);
+
+/* steering.c. Refusing says that the run's state does not allow `verb`, and is false. */
+extern const char *const order_names[];
+bool run_refuse(const Run *run, const char *verb, GError **error);
 
 /* question.c: a job that needs a run's predictor, which it reads from disk if it must. */
 typedef struct {
@@ -74,6 +129,9 @@ typedef struct {
     void *data;
     GDestroyNotify free_data;
 } Question;
+
+/* An error unless the run has weights, in memory or on disk. */
+bool question_check(const Run *run, GError **error);
 Job *question_ask(Workbench *workbench, Run *run, Question question);
 
 /* view.c. Restoring gives the run that was selected, or NULL. */

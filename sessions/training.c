@@ -7,6 +7,13 @@
 
 #include <glib/gstdio.h>
 
+static void discard(const Training *training, const char *one, const char *other)
+{
+    g_autofree char *first = training_file(training, one), *second = training_file(training, other);
+    g_remove(first);
+    g_remove(second);
+}
+
 /* ---- Forks. Each keeps a copy of its parent's weights, as the parent may train on or go. ---- */
 
 static Predictor *read_weights(const Training *training, const char *path, GError **error)
@@ -78,6 +85,7 @@ static bool prepare(Training *training, GError **error)
     describe(training, backend);
     if (!training_restore(training, error) || !training_store_record(training, error))
         return false;
+    discard(training, RUN_MODEL, RUN_DEV); /* of when it last stopped */
     training->progress->stage = "training";
     training->report.prepared = true;
     training_report(training, true);
@@ -115,11 +123,8 @@ static void conclude(Training *training, RunState state, GError **failure)
         json_object_set_new(training->summary, "error", json_string(message));
     }
     training_store_record(training, first(failure));
-    for (const char *const *name = (const char *[]){RUN_CHECKPOINT, RUN_ORIGIN, NULL};
-         state == RUN_FINISHED && !*failure && *name; name++) {
-        g_autofree char *path = training_file(training, *name);
-        g_remove(path);
-    }
+    if (state == RUN_FINISHED && !*failure)
+        discard(training, RUN_CHECKPOINT, RUN_ORIGIN);
     training_report(training, true);
 }
 

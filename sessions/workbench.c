@@ -1,8 +1,16 @@
-/* Opening and closing the workbench, its list of runs, and the selection. */
+/* Opening and closing the workbench, its clock, and the selection. */
 #include "sessions/state.h"
 
-#include <string.h>
-#include <sys/stat.h>
+enum { TICK_MS = 250 };
+
+/* No file tells of its changes over NFS, so what other processes do is looked for. */
+static void tick(void *data)
+{
+    Workbench *workbench = data;
+    live_tend(workbench);
+    if (workbench->watched && !workbench->closing)
+        runs_follow(workbench);
+}
 
 Workbench *workbench_open(const char *folder, GError **error)
 {
@@ -10,15 +18,20 @@ Workbench *workbench_open(const char *folder, GError **error)
     if (!workspace)
         return NULL;
     Workbench *workbench = g_new(Workbench, 1);
-    *workbench = (Workbench){.workspace = workspace,
-                             .loop = loop_new(),
-                             .cores.total = cores_available(),
-                             .jobs = g_ptr_array_new(),
-                             .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                             .runs = g_ptr_array_new(),
-                             .owned = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
-                             .view = json_object(),
-                             .attention = {.pins = json_array(), .rows = json_array()}};
+    *workbench =
+        (Workbench){.workspace = workspace,
+                    .loop = loop_new(),
+                    .cores.total = cores_available(),
+                    .jobs = g_ptr_array_new(),
+                    .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                    .runs = g_ptr_array_new(),
+                    .owned = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
+                    .training = g_ptr_array_new(),
+                    .elsewhere = g_ptr_array_new(),
+                    .complaints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    .view = json_object(),
+                    .attention = {.pins = json_array(), .rows = json_array()}};
+    loop_repeat(workbench->loop, TICK_MS, tick, workbench);
     return workbench;
 }
 
@@ -38,6 +51,9 @@ void workbench_close(Workbench *workbench)
     g_hash_table_unref(workbench->by_name);
     g_ptr_array_unref(workbench->runs);
     g_ptr_array_unref(workbench->owned);
+    g_ptr_array_unref(workbench->training);
+    g_ptr_array_unref(workbench->elsewhere);
+    g_hash_table_unref(workbench->complaints);
     loop_free(workbench->loop);
     workspace_free(workbench->workspace);
     g_free(workbench);
@@ -79,6 +95,12 @@ void workbench_note(Workbench *workbench, const char *format, ...)
         workbench->note(note, workbench->note_data);
 }
 
+void workbench_complain(Workbench *workbench, const GError *error)
+{
+    if (g_hash_table_add(workbench->complaints, g_strdup(error->message)))
+        workbench_note(workbench, "%s", error->message);
+}
+
 static void job_ended(Job *job, void *data)
 {
     g_ptr_array_remove_fast(((Workbench *)data)->jobs, job);
@@ -90,102 +112,6 @@ Job *workbench_start_job(Workbench *workbench, JobWork *work, void *data)
     g_ptr_array_add(workbench->jobs, job);
     job_then(job, job_ended, workbench);
     return job;
-}
-
-/* ---- The list of runs ---- */
-
-void workbench_add_run(Workbench *workbench, Run *run)
-{
-    /* The name can be known already only if its folder has been deleted since. */
-    g_ptr_array_remove(workbench->runs, g_hash_table_lookup(workbench->by_name, run->name));
-    g_hash_table_replace(workbench->by_name, run->name, run);
-    g_ptr_array_add(workbench->runs, run);
-    g_ptr_array_add(workbench->owned, run);
-    workbench->listed = (struct timespec){0};
-    workbench->revision++;
-}
-
-void workbench_forget_run(Workbench *workbench, Run *run)
-{
-    if (g_ptr_array_remove(workbench->runs, run))
-        g_hash_table_remove(workbench->by_name, run->name);
-    Run *before = run->link->selected_before;
-    while (before && !g_ptr_array_find(workbench->runs, before, NULL))
-        before = before->link->selected_before;
-    if (workbench->selected == run)
-        workbench_select(workbench, before);
-}
-
-/* The run of that name, read from disk if it is new here or may have ended since. */
-static Run *fetch_run(Workbench *workbench, const char *name, GError **error)
-{
-    Run *run = g_hash_table_lookup(workbench->by_name, name);
-    if (run)
-        return run->state != RUN_INTERRUPTED || run_load(run, error) ? run : NULL;
-    run = run_new(workbench, name);
-    if (!run_load(run, error)) {
-        run_free(run);
-        return NULL;
-    }
-    workbench_add_run(workbench, run);
-    return run;
-}
-
-static const char *start_of(const void *slot)
-{
-    return json_string_value(json_object_get((*(Run *const *)slot)->summary, "started"));
-}
-
-static int earlier_start(const void *a, const void *b)
-{
-    return g_strcmp0(start_of(a), start_of(b));
-}
-
-const GPtrArray *workbench_runs(Workbench *workbench)
-{
-    struct stat folder;
-    if (stat(workbench->workspace->runs, &folder) != 0 ||
-        (folder.st_mtim.tv_sec == workbench->listed.tv_sec &&
-         folder.st_mtim.tv_nsec == workbench->listed.tv_nsec))
-        return workbench->runs;
-    g_auto(GStrv) names = workspace_run_names(workbench->workspace);
-    for (char **name = names; *name; name++) {
-        g_autoptr(GError) error = NULL;
-        if (!fetch_run(workbench, *name, &error) && !is_missing(error))
-            workbench_note(workbench, "%s", error->message);
-    }
-    g_ptr_array_sort(workbench->runs, earlier_start);
-    workbench->listed = folder.st_mtim;
-    return workbench->runs;
-}
-
-void workbench_load(Workbench *workbench G_GNUC_UNUSED, Run *run)
-{
-    if (run->link->file)
-        return;
-    run_load_curves(run);
-}
-
-Run *workbench_find(Workbench *workbench, const char *name, GError **error)
-{
-    if (!name) {
-        if (!workbench->selected)
-            (void)FAIL_USAGE(error, "no run is selected; name one, or start one with train");
-        return workbench->selected;
-    }
-    g_autoptr(GError) cause = NULL;
-    Run *run = workspace_check_name(name, NULL) ? fetch_run(workbench, name, &cause) : NULL;
-    if (run)
-        return run;
-    g_auto(GStrv) names = workspace_run_names(workbench->workspace);
-    const char *nearest = nearest_name(name, (const char *const *)names);
-    if (cause && !is_missing(cause))
-        g_propagate_error(error, g_steal_pointer(&cause));
-    else if (nearest && strcmp(nearest, name) != 0)
-        (void)FAIL(error, "no run is named %s; did you mean %s?", name, nearest);
-    else
-        (void)FAIL(error, "no run is named %s; `runs` lists them", name);
-    return NULL;
 }
 
 /* ---- The selection ---- */
@@ -204,7 +130,7 @@ void workbench_spare_memory(Workbench *workbench, Run *run)
 static void set_watched(Run *run, bool watched)
 {
     if (run && run->job)
-        run->link->assignment.mailbox->watched = watched;
+        run->link->live.assignment.mailbox->watched = watched;
 }
 
 void workbench_select(Workbench *workbench, Run *run)
@@ -216,15 +142,15 @@ void workbench_select(Workbench *workbench, Run *run)
     set_watched(run, workbench->watched);
     workbench_spare_memory(workbench, before);
     if (run)
-        run_load_curves(run);
+        workbench_load(workbench, run);
     attention_refresh(workbench);
 }
 
 void workbench_watch(Workbench *workbench)
 {
+    const GPtrArray *runs = workbench_runs(workbench);
     workbench->watched = true;
     attention_load_pins(workbench);
-    const GPtrArray *runs = workbench_runs(workbench);
     Run *newest = runs->len ? runs->pdata[runs->len - 1] : NULL;
     workbench_select(workbench, view_restore(workbench) ?: newest);
 }

@@ -45,7 +45,7 @@ json_t *workbench_attention(const Workbench *workbench);
 
 /* ---- Runs ---- */
 
-/* Of Run, oldest first. */
+/* Of Run, oldest first. With a screen, the list is a moment old, and the call is free. */
 const GPtrArray *workbench_runs(Workbench *workbench);
 
 /* Reads the whole of a listed run, with its curves, and keeps them up to date. It costs nothing the
@@ -58,8 +58,9 @@ Run *workbench_find(Workbench *workbench, const char *name, GError **error);
 Run *workbench_selected(const Workbench *workbench); /* or NULL */
 void workbench_select(Workbench *workbench, Run *run);
 
-/* Starts and selects a run, with settings as settings_new() takes them. A run that fails before its
- * first step leaves nothing in the workspace or in workbench_runs(), and the selection goes back.
+/* Starts and selects a run, which waits in a queue while every core has one. The settings are as
+ * settings_new() takes them. A run that fails before its first step leaves nothing in the workspace
+ * or in workbench_runs(), and the selection goes back.
  */
 Run *workbench_train(Workbench *workbench, json_t *settings, GError **error);
 
@@ -67,10 +68,35 @@ Run *workbench_train(Workbench *workbench, json_t *settings, GError **error);
  * in the attention panel. */
 Run *workbench_demo(Workbench *workbench, GError **error);
 
-/* Each acts between two steps. It is an error if the run's state does not allow it. */
-bool workbench_pause(Workbench *workbench, Run *run, GError **error);
-bool workbench_resume(Workbench *workbench, Run *run, GError **error);
-bool workbench_stop(Workbench *workbench, Run *run, GError **error);
+/* Starts `count` runs as a group, with seeds that count up from the settings'. See group_follow().
+ */
+Job *workbench_train_seeds(Workbench *workbench, json_t *settings, int count, GError **error);
+
+/* Starts a run from the weights that `parent` answers with, and its settings but for those given.
+ */
+Run *workbench_fork(Workbench *workbench, Run *parent, json_t *settings, GError **error);
+
+/* Of Run: those that are live in this process, oldest first. */
+const GPtrArray *workbench_training(const Workbench *workbench);
+
+typedef enum { ORDER_PAUSE, ORDER_RESUME, ORDER_STOP, ORDER_SET, ORDER_COUNT } RunOrder;
+
+/* An order acts between two steps, as does the change to `settings`, an object that may be empty.
+ * It is an error if the run's state does not allow it. The job is done, with the value true, once
+ * the process that trains the run has the order, or if that is another and is to stop, has stopped.
+ *
+ * Resuming a run that is over trains it on here, and the job is the run's. Its settings may also
+ * say where its files have moved to. */
+Job *workbench_order(Workbench *workbench, Run *run, RunOrder order, json_t *settings,
+                     GError **error);
+
+/* Deletes runs and groups, named with commas between; none if any is live. Damaged ones go too. The
+ * value is {"removed": [name]}. */
+json_t *workbench_remove(Workbench *workbench, const char *names, GError **error);
+
+/* Deletes the workspace's copy of a vector file, unless a run needs it; or for "unused", all that
+ * no run needs. The value is as above. */
+Job *workbench_remove_vectors(Workbench *workbench, const char *name, GError **error);
 
 /* A live run keeps its name. */
 bool workbench_rename(Workbench *workbench, Run *run, const char *name, GError **error);

@@ -1,8 +1,13 @@
 #include "sessions/workspace.h"
 
+#include "datasets/partial.h"
+
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <sys/random.h>
+#include <xxhash.h>
 
 /* Relative to the program's own folder. */
 #ifndef SHARE_FOLDER
@@ -78,52 +83,63 @@ GStrv workspace_run_names(const Workspace *workspace)
     return g_strv_builder_end(names);
 }
 
-static guint64 highest_number(const Workspace *workspace)
+bool fail_name_taken(const char *name, GError **error)
+{
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
+                "a run named %s exists already; choose another name", name);
+    return false;
+}
+
+guint64 workspace_next_number(const Workspace *workspace)
 {
     g_auto(GStrv) names = workspace_run_names(workspace);
     guint64 highest = 0;
     for (char **name = names; *name; name++) {
-        const char *dash = strrchr(*name, '-');
+        char *dash = strrchr(*name, '-');
         guint64 number;
         /* A longer number is a date or the like, and no part of the count. */
-        if (dash && g_ascii_string_to_unsigned(dash + 1, 10, 0, 999999, &number, NULL))
+        if (dash && g_ascii_string_to_unsigned(g_strdelimit(dash + 1, ".", '\0'), 10, 0, 999999,
+                                               &number, NULL))
             highest = MAX(highest, number);
     }
-    return highest;
+    return highest + 1;
 }
 
-char *workspace_claim(const Workspace *workspace, const char *name, const char *stem,
-                      GError **error)
+void workspace_touch(const Workspace *workspace)
 {
-    if (name && !workspace_check_name(name, error))
-        return NULL;
-    for (guint64 number = name ? 0 : highest_number(workspace) + 1;; number++) {
-        g_autofree char *tried =
-            name ? g_strdup(name) : g_strdup_printf("%s-%" G_GUINT64_FORMAT, stem, number);
-        g_autofree char *folder = workspace_run_file(workspace, tried, NULL);
-        if (g_mkdir(folder, 0777) == 0)
-            return g_steal_pointer(&tried);
-        if (errno != EEXIST)
-            (void)FAIL(error, "cannot make %s: %s", folder, g_strerror(errno));
-        else if (name)
-            (void)FAIL(error, "a run named %s exists already; choose another name", name);
-        else
-            continue;
-        return NULL;
-    }
-}
-
-void workspace_release(const Workspace *workspace, const char *name)
-{
-    for (const char *const *file =
-             (const char *[]){RUN_MODEL, RUN_ORIGIN, RUN_DEV, RUN_METRICS, RUN_RECORD, "", NULL};
-         *file; file++) {
-        g_autofree char *path = workspace_run_file(workspace, name, *file);
-        g_remove(path);
-    }
+    utimensat(AT_FDCWD, workspace->runs, NULL, 0);
 }
 
 /* ---- Files ---- */
+
+Stamp stamp_of_file(const char *path, bool fresh)
+{
+    enum { TICK_US = 20000 };
+    struct statx status;
+    if (statx(AT_FDCWD, path, fresh ? AT_STATX_FORCE_SYNC : 0, STATX_BASIC_STATS, &status) != 0)
+        return STAMP_MISSING;
+    int64_t changed = status.stx_ctime.tv_sec * G_USEC_PER_SEC + status.stx_ctime.tv_nsec / 1000;
+    if (llabs(g_get_real_time() - changed) < TICK_US)
+        return STAMP_UNSURE;
+    int64_t facts[] = {changed, (int64_t)status.stx_ino, (int64_t)status.stx_size};
+    return (Stamp)(XXH3_64bits(facts, sizeof facts) >> 2) + STAMP_MISSING + 1;
+}
+
+Stamp stamp_of_run(const Workspace *workspace, const char *run, bool fresh)
+{
+    g_autofree char *folder = g_strconcat(workspace->runs, "/", run, NULL);
+    g_autofree char *record = g_strconcat(folder, "/" RUN_RECORD, NULL);
+    Stamp first = stamp_of_file(folder, fresh), second = stamp_of_file(record, fresh);
+    return MIN(first, second) > STAMP_MISSING ? first / 2 + second / 2 : MIN(first, second);
+}
+
+char *unique_name(void)
+{
+    uint64_t random = 0;
+    (void)!getrandom(&random, sizeof random, 0);
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x-%016" G_GINT64_MODIFIER "x",
+                           g_get_real_time(), random);
+}
 
 bool store_bytes(const char *path, const void *bytes, size_t size, GError **error)
 {
@@ -132,13 +148,32 @@ bool store_bytes(const char *path, const void *bytes, size_t size, GError **erro
                                     0666, error);
 }
 
-bool store_json(const char *path, json_t *object, GError **error)
+static char *versioned_text(json_t *object, size_t flags)
 {
     json_auto_t *versioned = json_pack("{si}", "format", WORKSPACE_FORMAT);
     json_object_update(versioned, object);
-    g_autofree char *text = json_dumps(versioned, JSON_INDENT(2));
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
-    return store_bytes(path, line, strlen(line), error);
+    g_autofree char *text = json_dumps(versioned, flags);
+    return g_strconcat(text, "\n", NULL);
+}
+
+bool store_json(const char *path, json_t *object, GError **error)
+{
+    g_autofree char *text = versioned_text(object, JSON_INDENT(2));
+    return store_bytes(path, text, strlen(text), error);
+}
+
+bool store_json_lightly(const char *path, json_t *object, GError **error)
+{
+    g_autofree char *text = versioned_text(object, JSON_COMPACT);
+    g_autofree char *name = g_strconcat(path, ".XXXXXX", NULL);
+    Partial next = {name, g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666), false};
+    bool stored = next.fd >= 0 && partial_write(&next, 0, text, strlen(text), NULL);
+    stored = next.fd >= 0 && close(next.fd) == 0 && stored && rename(name, path) == 0;
+    if (stored)
+        return true;
+    (void)FAIL(error, "cannot write %s: %s", path, g_strerror(errno));
+    g_remove(name);
+    return false;
 }
 
 json_t *load_json(const char *path, GError **error)

@@ -1,12 +1,19 @@
-/* The workspace on disk: plain files, with one folder and one writer for each run.
+/* The workspace on disk: plain files, with one folder and one writer for each run. The manual's
+ * formats.md describes each.
  *
- *   runs/NAME/run.json           the summary (see run.h), with provenance and sample sentences
- *   runs/NAME/metrics.jsonl      curve points; a torn last line is passed over
- *   runs/NAME/model.safetensors  the best epoch's model (see model_file.h)
- *   runs/NAME/dev.jsonl          that model's answer to each dev example
- *   vectors/                     imported vectors, named by content
- *   downloads/                   fetched files
- *   pins.json
+ *   runs/NAME/run.json                the summary (see run.h), with provenance and sample sentences
+ *             metrics.jsonl           curve points; see metrics.h
+ *             model.safetensors       once it is over, the best epoch's model; see model_file.h
+ *             dev.jsonl               that model's answer to each dev example
+ *             checkpoint.safetensors  until it has finished; see checkpoint.h
+ *             origin.safetensors      likewise, for a fork: its parent's model
+ *             notes.json              which any process may replace
+ *             lock                    see workspace/lease.h
+ *             live.json, inbox/       while it is live: its pulse, and orders from other processes
+ *   vectors/                          imported vectors, named by content
+ *   downloads/                        fetched files
+ *   index.json                        see workspace/index.h
+ *   pins.json, view.json
  *
  * Every JSON file, and the first line of every JSON-lines file, has a "format" number. Any thread
  * may call these. */
@@ -25,6 +32,9 @@ enum { WORKSPACE_FORMAT = 1 };
 #define RUN_CHECKPOINT "checkpoint.safetensors"
 #define RUN_ORIGIN "origin.safetensors"
 #define RUN_NOTES "notes.json"
+#define RUN_LOCK "lock"
+#define RUN_PULSE "live.json"
+#define RUN_INBOX "inbox"
 
 typedef struct {
     char *folder, *runs, *vectors;
@@ -35,20 +45,39 @@ typedef struct {
 Workspace *workspace_open(const char *folder, GError **error);
 void workspace_free(Workspace *workspace);
 
+/* ---- Runs ---- */
+
 char *workspace_run_file(const Workspace *workspace, const char *run, const char *file);
 
 bool workspace_check_name(const char *name, GError **error);
 
+/* Sets an error of the code G_FILE_ERROR_EXIST, and is false. */
+bool fail_name_taken(const char *name, GError **error);
+
 /* The names of the run folders, in no order. */
 GStrv workspace_run_names(const Workspace *workspace);
 
-/* Makes a run's folder and returns its name: `name`, or if that is NULL, `stem` and the next
- * number. No two processes get the same one. */
-char *workspace_claim(const Workspace *workspace, const char *name, const char *stem,
-                      GError **error);
+/* The number for the next name such as holo-3: above that of every run, and of every group. */
+guint64 workspace_next_number(const Workspace *workspace);
 
-/* Removes a run's folder. */
-void workspace_release(const Workspace *workspace, const char *name);
+/* Tells other processes to look at the runs again. A run's coming or going does so by itself. */
+void workspace_touch(const Workspace *workspace);
+
+/* ---- Files ---- */
+
+/* A number that changes when the file or folder does. With `fresh`, NFS must ask its server. */
+typedef int64_t Stamp;
+enum {
+    STAMP_UNSURE, /* it has only just changed, and could again within the same tick of the clock */
+    STAMP_MISSING,
+};
+Stamp stamp_of_file(const char *path, bool fresh);
+
+/* Of a run's folder and its record together. */
+Stamp stamp_of_run(const Workspace *workspace, const char *run, bool fresh);
+
+/* A file's name that no process on any host will make again. Later ones sort later. */
+char *unique_name(void);
 
 /* Write, fsync, rename: a reader, or a crash, sees the old content or the new. */
 bool store_bytes(const char *path, const void *bytes, size_t size, GError **error);
@@ -56,6 +85,9 @@ bool store_bytes(const char *path, const void *bytes, size_t size, GError **erro
 /* An object, with its format added or checked and removed. */
 bool store_json(const char *path, json_t *object, GError **error);
 json_t *load_json(const char *path, GError **error);
+
+/* For what need not outlast a power cut: a reader sees it whole, but nothing waits for the disk. */
+bool store_json_lightly(const char *path, json_t *object, GError **error);
 
 /* Whether this release reads the "format" of an object from `path`. */
 bool check_format(json_t *object, const char *path, GError **error);

@@ -194,8 +194,10 @@ bool console_interrupt(Console *console)
         interpreter_discard(console->lua);
     else if (desk->scripts->len)
         job_cancel(desk->scripts->pdata[desk->scripts->len - 1]);
+    else if (run)
+        job_cancel(run->job);
     else
-        return run && workbench_stop(desk->workbench, run, NULL);
+        return false;
     return true;
 }
 

@@ -1,6 +1,5 @@
 /* One loop reads keys, signals and scripts' output, and draws a frame when something has changed:
- * at once for a key, and otherwise no more often than the eye needs. With nothing to do it sleeps
- * with no timer. */
+ * at once for a key, and otherwise no more often than the eye needs. With nothing to do it sleeps. */
 #include "tui/screen.h"
 
 #include "scripting/views.h"
@@ -197,8 +196,7 @@ static void greet(Screen *screen)
     }
     log_say(screen->scene.log, INK_TEXT,
             "Welcome. As the demo trains, try: explain Lovely [staff], but a bland [soup]");
-    g_autoptr(Job) job =
-        desk_add_run(screen->desk, workbench_demo(workbench, &error)) ?: job_ready(NULL, error);
+    g_autoptr(Job) job = run_job(workbench_demo(workbench, &error)) ?: job_ready(NULL, error);
     console_follow(screen->scene.console, command_find("train", NULL), job);
 }
 

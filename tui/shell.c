@@ -93,8 +93,8 @@ static void await(Shell *shell, const char *name, Job *job, int signals)
         bool scripts_done = job_done(job) && !desk->scripts->len;
         if (!run && (stopping || scripts_done))
             break;
-        if (run && run->state == RUN_PAUSED && scripts_done) /* nobody is left to resume it */
-            workbench_stop(desk->workbench, run, NULL);
+        if (run && run->paused_here && scripts_done) /* the script that might resume it is over */
+            job_cancel(run->job);
         if (shell->draws_bar)
             draw_bar(shell, name, job);
         loop_turn(workbench_loop(desk->workbench), &(struct pollfd){signals, POLLIN, 0}, 1,

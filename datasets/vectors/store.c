@@ -33,9 +33,29 @@ int64_t store_probe(const WordIndex *index, const char *word)
     return -1;
 }
 
+#define EXTENSION ".vectors"
+
 char *store_path(const char *folder, const char *id)
 {
-    return g_strdup_printf("%s/%s.vectors", folder, id);
+    return g_strdup_printf("%s/%s" EXTENSION, folder, id);
+}
+
+GStrv vectors_stores(const char *folder)
+{
+    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    for (const char *name; files && (name = g_dir_read_name(files));) {
+        g_autofree char *id = g_strndup(name, strcspn(name, "."));
+        if (g_str_equal(name + strlen(id), EXTENSION))
+            g_strv_builder_add(ids, id);
+    }
+    return g_strv_builder_end(ids);
+}
+
+bool vectors_remove(const char *id, const char *folder, GError **error)
+{
+    g_autofree char *path = store_path(folder, id);
+    return unlink(path) == 0 || FAIL(error, "cannot delete %s: %s", path, g_strerror(errno));
 }
 
 uint64_t store_header_checksum(const StoreHeader *header)

@@ -205,9 +205,9 @@ bool training_loop(Training *training, GError **error)
         double time = now();
         if (time >= training->checkpoint_due)
             training_try(training, training_checkpoint);
-        else if (training->assignment->mailbox->watched && time >= training->glimpse_due)
+        if (training->assignment->mailbox->watched && time >= training->glimpse_due)
             training_glimpse(training);
-        else if (time >= training->report_due)
+        else if (fmax(time, training->step_due) >= training->report_due)
             training_report(training, false);
     }
     return true;

@@ -29,7 +29,7 @@ load helpers
     refuses 2 "did you mean epochs?" train data=demo epohcs=2
     refuses 2 "--epochs needs a value" train --epochs
     refuses 2 "missing FILE; usage: data FILE" data
-    refuses 2 "unexpected extra" runs extra
+    refuses 2 "unexpected extra" doctor extra
     refuses 2 "did you mean rows?" data demo row=true
     refuses 2 "rows must be true or false" data demo rows=maybe
     refuses 2 "needs a run's name" explain "Nice [place]"

@@ -47,10 +47,10 @@ has_gone() { [[ $(ps -o state= -p "$1") != [RSD] ]]; }
     ends_with 134
 }
 
-wakeups() { grep ^voluntary_ctxt_switches "/proc/$(<pid)/status"; }
-is_asleep() { [[ $(wakeups) == $(sleep 0.6 && wakeups) ]]; }
+traffic() { grep -E '^[rw]char' "/proc/$(<pid)/io"; }
+is_asleep() { [[ $(traffic) == $(sleep 0.6 && traffic) ]]; }
 
-@test "an idle workbench does not wake" {
+@test "an idle workbench reads and draws nothing" {
     open
     eventually is_asleep
 }

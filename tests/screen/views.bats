@@ -131,3 +131,18 @@ load tmux
     shows '╰─+ +│$'         # the trigram leaves one line
     shows '^│ +─+╯ P-1 '   # and merges on the next
 }
+
+@test "the workbench follows a run that another process trains, until that is killed" {
+    open
+    "$DYMEM" train "${ENDLESS[@]}" name=afar checkpoint=0 >/dev/null 2>&1 3>&- &
+    local other=$!
+    press M-3
+    shows 'afar +training' || { kill "$other" && false; }
+    enter "show afar"
+    press M-1
+    shows 'epoch +2/1000' && enter pause && shows ' paused ' || { kill "$other" && false; }
+    kill -KILL "$other"
+    shows ' interrupted '
+    enter "resume speed=0 epochs=3"
+    shows 'afar finished'
+}

@@ -1,0 +1,81 @@
+/* Settings would be most of the file, so a row has instead "unlike": those that differ from the row
+ * before. */
+#include "sessions/workspace/index.h"
+
+static char *index_path(const Workspace *workspace)
+{
+    return g_build_filename(workspace->folder, "index.json", NULL);
+}
+
+static json_t *only(json_t *object, const char *const *keys)
+{
+    json_t *kept = json_object();
+    for (; *keys; keys++)
+        json_object_set(kept, *keys, json_object_get(object, *keys));
+    return kept;
+}
+
+json_t *index_brief(json_t *summary)
+{
+    static const char *const keys[] = {
+        "run",     "state",      "started", "settings", "group",    "parent",     "notes",
+        "changes", "elsewhere",  "source",  "measure",  "coverage", "parameters", "epochs",
+        "epoch_s", "best_epoch", "seconds", "dev",      "test",     "error",      NULL};
+    static const char *const numbers[] = {"f1",   "precision", "recall",  "accuracy",
+                                          "loss", "examples",  "measure", NULL};
+    json_t *brief = only(summary, keys);
+    for (const char *const *part = (const char *[]){"dev", "test", NULL}; *part; part++)
+        if (json_is_object(json_object_get(summary, *part)))
+            json_object_set_new(brief, *part, only(json_object_get(summary, *part), numbers));
+    return brief;
+}
+
+json_t *index_read(const Workspace *workspace)
+{
+    g_autofree char *path = index_path(workspace);
+    json_auto_t *file = load_json(path, NULL);
+    json_t *rows = json_object();
+    if (g_strcmp0(json_string_value(json_object_get(file, "dymem")), DYMEM_VERSION) != 0)
+        return rows;
+    size_t i;
+    json_t *row, *before = NULL;
+    json_array_foreach (json_object_get(file, "runs"), i, row) {
+        if (before && json_object_get(row, "unlike")) {
+            json_t *settings = json_copy(before);
+            json_object_update(settings, json_object_get(row, "unlike"));
+            json_object_set_new(row, "settings", settings);
+            json_object_del(row, "unlike");
+        }
+        before = json_object_get(row, "settings");
+        json_object_set(rows, json_string_value(json_object_get(row, "run")), row);
+    }
+    return rows;
+}
+
+/* NULL if the two have different keys, as those of different releases may. */
+static json_t *differences(json_t *settings, json_t *before)
+{
+    json_auto_t *unlike = json_object();
+    const char *name;
+    json_t *value;
+    json_object_foreach (before, name, value) {
+        json_t *own = json_object_get(settings, name);
+        if (!json_equal(own, value) && json_object_set(unlike, name, own) != 0)
+            return NULL;
+    }
+    return json_object_size(settings) == json_object_size(before) ? json_incref(unlike) : NULL;
+}
+
+void index_write(const Workspace *workspace, json_t *rows)
+{
+    for (size_t i = json_array_size(rows); i-- > 1;) {
+        json_t *row = json_array_get(rows, i);
+        json_t *unlike = differences(json_object_get(row, "settings"),
+                                     json_object_get(json_array_get(rows, i - 1), "settings"));
+        if (json_object_set_new(row, "unlike", unlike) == 0)
+            json_object_set_new(row, "settings", json_null()); /* which keeps its place */
+    }
+    g_autofree char *path = index_path(workspace);
+    json_auto_t *file = json_pack("{ss sO}", "dymem", DYMEM_VERSION, "runs", rows);
+    store_json_lightly(path, file, NULL);
+}
