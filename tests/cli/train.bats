@@ -194,16 +194,23 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
     refuses 1 'no category "fod"; it knows' explain categories "Lovely soup" aspect=fod
 }
 
+# answers RUN NAME TOLERANCE: the run answers as the first release's run of that name did.
+answers() {
+    json explain "$1" "Splendid soup but a rude waiter"
+    jq -e --slurpfile old "workspace/expected/$2.json" --argjson near "$3" '[., $old[0]] |
+        (map(map({aspect, label, words, unknown})) | .[0] == .[1]) and
+        (map(map([.probabilities, .attention] | .. | numbers)) | transpose | all(.[0] - .[1] | fabs < $near))' <<<"$output"
+}
+
 @test "the workspace of the first release still opens, whole" {
     cp -r "$ROOT/tests/cli/workspace-1" workspace
     json runs
-    holds 'map(.run, .state) == ["terms", "finished", "categories", "finished", "messages", "finished"]'
-    for name in terms categories messages; do
-        json explain $name "Splendid soup but a rude waiter"
-        jq -e --slurpfile then "workspace/expected/$name.json" '[., $then[0]] |
-            (map(map(del(.probabilities, .attention))) | .[0] == .[1]) and
-            (map([.. | numbers]) | transpose | all(.[0] - .[1] | fabs < 1e-5))' <<<"$output"
-    done
+    holds 'map(.run) == ["terms", "categories", "messages", "killed"] and .[0].notes == "the first"'
+    holds 'map(.state) == ["finished", "finished", "finished", "interrupted"]'
+    for name in terms categories messages; do answers $name $name 1e-5; done
+    dymem resume killed speed=0
+    answers killed unbroken 1e-3
+    dymem unpin "Dire [wine]"
 }
 
 @test "the published restaurant reviews train well with GloVe" {
