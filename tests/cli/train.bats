@@ -198,7 +198,7 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
 answers() {
     json explain "$1" "Splendid soup but a rude waiter"
     jq -e --slurpfile old "workspace/expected/$2.json" --argjson near "$3" '[., $old[0]] |
-        (map(map({aspect, label, words, unknown})) | .[0] == .[1]) and
+        (map(map([.aspect, .label, .words, .unknown])) | .[0] == .[1]) and
         (map(map([.probabilities, .attention] | .. | numbers)) | transpose | all(.[0] - .[1] | fabs < $near))' <<<"$output"
 }
 
