@@ -57,7 +57,7 @@ static json_t *names_to_json(GStrv names)
     return array;
 }
 
-static GStrv names_from_json(json_t *array)
+GStrv names_from_json(json_t *array)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (size_t i = 0; json_is_string(json_array_get(array, i)); i++)

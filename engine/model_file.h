@@ -24,6 +24,9 @@
 GBytes *model_file_write(const Predictor *predictor);
 GBytes *model_file_export(const Predictor *predictor, json_t *summary);
 
+/* The strings of a JSON array, such as a model's labels. */
+GStrv names_from_json(json_t *array);
+
 /* An export's summary; for any other model, an object with only its "settings". */
 json_t *model_file_summary(const char *path, GError **error);
 

@@ -126,6 +126,16 @@ static bool add_group(Workbench *workbench, const char *group, GPtrArray *runs)
     return members->len > 0;
 }
 
+static bool add_matching(Workbench *workbench, const char *pattern, GPtrArray *runs)
+{
+    const GPtrArray *all = workbench_runs(workbench);
+    bool found = false;
+    for (guint i = 0; i < all->len; i++)
+        if (g_pattern_match_simple(pattern, ((Run *)all->pdata[i])->name))
+            add_run(runs, all->pdata[i]), found = true;
+    return found;
+}
+
 static void add_selected(Workbench *workbench, GPtrArray *runs)
 {
     Run *run = workbench_selected(workbench);
@@ -142,7 +152,7 @@ bool browse_find(Workbench *workbench, const char *names, GPtrArray *runs, GErro
         Run *run = exported_find(workbench, *name, &cause);
         if (run)
             add_run(runs, run);
-        else if (!add_group(workbench, *name, runs))
+        else if (!add_group(workbench, *name, runs) && !add_matching(workbench, *name, runs))
             return g_propagate_error(error, g_steal_pointer(&cause)), false;
     }
     return true;

@@ -15,5 +15,6 @@ void browse_move(Desk *desk, int rows);
 /* Of Run, each loaded: those marked, then the selected run with its group. */
 GPtrArray *browse_charted(Desk *desk);
 
-/* Adds the runs of a list with commas between. A name is a run's, a group's or a model's path. */
+/* Adds the runs of a list with commas between. A name is a run's, a group's, a pattern such as
+ * holo-*, or a model's path. */
 bool browse_find(Workbench *workbench, const char *names, GPtrArray *runs, GError **error);

@@ -4,26 +4,23 @@
 #include "scripting/help.h"
 #include "scripting/interpreter.h"
 #include "scripting/lens.h"
+#include "scripting/results.h"
 #include "scripting/steer.h"
 #include "scripting/views.h"
 #include "sessions/exported.h"
 #include "sessions/figures/report.h"
 #include "sessions/sink.h"
 
-static const char *option_of(const Call *call, const char *name)
-{
-    return json_string_value(json_object_get(call->options, name));
-}
-
 static Job *handle_explain(const Call *call, G_GNUC_UNUSED GError **error)
 {
-    return workbench_explain(call->workbench, call->run, call->words[0], option_of(call, "aspect"));
+    return workbench_explain(call->workbench, call->run, call->words[0],
+                             call_option(call, "aspect"));
 }
 
 static Job *handle_pin(const Call *call, GError **error)
 {
     return done_if(
-        workbench_pin(call->workbench, call->words[0], option_of(call, "aspect"), error));
+        workbench_pin(call->workbench, call->words[0], call_option(call, "aspect"), error));
 }
 
 static Job *handle_unpin(const Call *call, GError **error)
@@ -38,8 +35,8 @@ static Job *handle_eval(const Call *call, G_GNUC_UNUSED GError **error)
 
 static Job *handle_predict(const Call *call, GError **error)
 {
-    Prediction prediction = {call->words[0], option_of(call, "output"), call->stream,
-                             option_of(call, "format"), call->settings};
+    Prediction prediction = {call->words[0], call_option(call, "output"), call->stream,
+                             call_option(call, "format"), call->settings};
     if (g_strcmp0(prediction.output, "-") == 0)
         prediction.output = NULL;
     if (call->json && !prediction.output)
@@ -65,19 +62,13 @@ static Job *handle_lexicon(const Call *call, G_GNUC_UNUSED GError **error)
 {
     Learning learning = {
         .options = call->settings,
-        .output = option_of(call, "output"),
+        .output = call_option(call, "output"),
         .texts = call->words[0],
-        .seeds = option_of(call, "seeds"),
-        .positive = option_of(call, "positive"),
-        .negative = option_of(call, "negative"),
+        .seeds = call_option(call, "seeds"),
+        .positive = call_option(call, "positive"),
+        .negative = call_option(call, "negative"),
     };
     return workbench_lexicon(call->workbench, learning);
-}
-
-static Job *handle_show(const Call *call, G_GNUC_UNUSED GError **error)
-{
-    workbench_select(call->workbench, call->run);
-    return job_ready(json_incref(call->run->summary), NULL);
 }
 
 static Job *handle_run(const Call *call, G_GNUC_UNUSED GError **error)
@@ -107,6 +98,9 @@ static Job *handle_quit(const Call *call, G_GNUC_UNUSED GError **error)
 // clang-format off
 #define RUN {ARGUMENT_RUN, "RUN", .optional = true}
 #define FILTER {ARGUMENT_TEXT, "FILTER", .optional = true}
+#define SMOOTH {"smooth", .help = "A half-life in epochs; auto smooths only the training loss; or next"}
+#define SCALE {"scale", .help = "Of the loss: log, linear or next"}
+#define ZOOM {"zoom", .help = "in, out, all, or epochs such as 2..8"}
 #define ASPECT {"aspect", .help = "A term to look for in the text, or a category such as food"}
 
 const Command command_table[] = {
@@ -201,8 +195,27 @@ const Command command_table[] = {
      .example = "runs model=holo sort=dev",
      .handler = browse_handle_runs, .report = report_runs},
     {"show", {RUN},
-     .summary = "Select a run, and summarise it",
-     .handler = handle_show, .report = report_run, .takes_model = true, .with_curves = true},
+     .summary = "Select a run, summarise it, and say how to repeat it",
+     .handler = results_handle_show, .report = report_run, .takes_model = true,
+     .with_curves = true},
+    {"compare", {RUN, {.kind = ARGUMENT_NAMES, .name = "OTHER"}},
+     {{"on", .help = "A labelled file, or a data set's name for its test file; by default, dev"},
+      {"rows", .help = "How many disagreements to list; by default 10"}},
+     .takes = TAKES_READING_SETTINGS,
+     .summary = "Set two runs side by side, and test the difference",
+     .details = "It gives the settings that differ, each label's scores, paired tests of F1 and "
+                "accuracy, and the examples on which they disagree. Without on=, both must have "
+                "the same dev examples.",
+     .example = "compare holo-1 memnn-2 on=demo",
+     .handler = results_handle_compare, .report = report_comparison, .takes_model = true},
+    {"export", {{ARGUMENT_RUNS, "RUNS", .optional = true}, {.kind = ARGUMENT_FILE, .name = "FILE"}},
+     {{"what", .help = "For .svg: curves, loss, score or confusion. For .md, .tex and .csv: results "
+                       "or labels; .csv is otherwise metrics"}, SMOOTH, SCALE, ZOOM},
+     .summary = "Write a model, metrics, a figure or a table",
+     .details = "FILE ends in .safetensors, .csv, .svg, .md or .tex, or is a folder/ for "
+                "TensorBoard. RUNS are runs, groups or patterns such as holo-*, with commas between.",
+     .example = "export holo-1,memnn-2 results.tex",
+     .handler = results_handle_export, .report = report_export, .takes_model = true},
     {"rename", {RUN, {.kind = ARGUMENT_WORD, .name = "NAME"}},
      .summary = "Give a run another name",
      .example = "rename holo-1 baseline",
@@ -252,10 +265,7 @@ const Command command_table[] = {
      .summary = "Overlay no runs",
      .handler = browse_handle_unmark, .screen_only = true},
     {"chart", .options =
-     {{"smooth", .help = "A half-life in epochs; auto smooths only the training loss; or next"},
-      {"scale", .help = "Of the loss: log, linear or next"},
-      {"zoom", .help = "in, out, all, or epochs such as 2..8"},
-      {"cursor", .help = "The epoch to read values at; or left, right or off"}},
+     {SMOOTH, SCALE, ZOOM, {"cursor", .help = "The epoch to read values at; or left, right or off"}},
      .summary = "Smooth, scale, zoom or read the charts",
      .details = "With no option it puts them back as they were.",
      .example = "chart smooth=0.5 zoom=2..8",

@@ -98,16 +98,20 @@ static bool set_zoom(Lens *lens, const char *text, double whole, GError **error)
     return true;
 }
 
+bool lens_adjust(Lens *lens, const Call *call, double whole, GError **error)
+{
+    const char *smooth = call_option(call, "smooth"), *scale = call_option(call, "scale");
+    const char *cursor = call_option(call, "cursor"), *zoom = call_option(call, "zoom");
+    return (!smooth || set_smoothing(lens, smooth, error)) &&
+           (!scale || set_scale(lens, scale, error)) &&
+           (!cursor || set_cursor(lens, cursor, whole, error)) &&
+           (!zoom || set_zoom(lens, zoom, whole, error));
+}
+
 Job *lens_handle_chart(const Call *call, GError **error)
 {
     Lens lens = json_object_size(call->options) ? call->desk->lens : (Lens){0};
-    const char *smooth = call_option(call, "smooth"), *scale = call_option(call, "scale");
-    const char *cursor = call_option(call, "cursor"), *zoom = call_option(call, "zoom");
-    double whole = whole_extent(call->desk);
-    if ((smooth && !set_smoothing(&lens, smooth, error)) ||
-        (scale && !set_scale(&lens, scale, error)) ||
-        (cursor && !set_cursor(&lens, cursor, whole, error)) ||
-        (zoom && !set_zoom(&lens, zoom, whole, error)))
+    if (!lens_adjust(&lens, call, whole_extent(call->desk), error))
         return NULL;
     call->desk->lens = lens;
     return job_ready(lens_to_json(&lens), NULL);

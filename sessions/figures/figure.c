@@ -4,6 +4,7 @@ static void clear_figure(void *data)
 {
     Figure *figure = data;
     switch (figure->kind) {
+    case FIGURE_COMMAND:
     case FIGURE_TEXT: g_free(figure->text); break;
     case FIGURE_CHART: chart_free(figure->chart); break;
     case FIGURE_MATRIX: matrix_free(figure->matrix); break;

@@ -6,13 +6,20 @@
 #include "sessions/figures/matrix.h"
 #include "sessions/figures/tabular.h"
 
-typedef enum { FIGURE_TEXT, FIGURE_CHART, FIGURE_MATRIX, FIGURE_HEAT, FIGURE_TABLE } FigureKind;
+typedef enum {
+    FIGURE_TEXT,
+    FIGURE_COMMAND,
+    FIGURE_CHART,
+    FIGURE_MATRIX,
+    FIGURE_HEAT,
+    FIGURE_TABLE
+} FigureKind;
 
 typedef struct {
     FigureKind kind;
     Ink ink; /* of a text */
     union {
-        char *text;
+        char *text; /* or a shell command */
         Chart *chart;
         Matrix *matrix;
         Heat *heat;

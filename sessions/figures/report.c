@@ -127,9 +127,10 @@ void report_explanation(json_t *explained, Figures *figures)
         figures_say(figures, INK_MUTED, "%s; ╰┄╯ is neutral", HEAT_PATH_KEY);
 }
 
-Tabular *report_labels_table(json_t *scores)
+Tabular *report_labels_table(json_t *scores, bool with_f1)
 {
-    Tabular *table = tabular_new("|>precision|>recall|>of", false);
+    Tabular *table = tabular_new(
+        with_f1 ? "|>precision|>recall|>F1|>examples" : "|>precision|>recall|>of", false);
     json_t *own;
     size_t i;
     json_array_foreach (json_object_get(scores, "per_label"), i, own) {
@@ -137,7 +138,9 @@ Tabular *report_labels_table(json_t *scores)
         tabular_add(table, palette_label(label ?: ""), "%s", label ?: "");
         tabular_add(table, INK_TEXT, "%.1f", number_at(own, "precision"));
         tabular_add(table, INK_TEXT, "%.1f", number_at(own, "recall"));
-        tabular_add(table, INK_MUTED, "%s", digits_count(number_at(own, "support")).text);
+        if (with_f1)
+            tabular_add(table, INK_TEXT, "%.1f", number_at(own, "f1"));
+        tabular_add(table, INK_MUTED, "%.0f", number_at(own, "support"));
     }
     return table;
 }
@@ -178,23 +181,53 @@ static void add_headline(json_t *summary, Figures *figures)
     figures_say(figures, report_state_ink(text_at(summary, "state")), "%s", line->str);
 }
 
+const char *report_final_part(json_t *summary)
+{
+    return json_is_object(json_object_get(summary, "test")) ? "test" : "dev";
+}
+
+/* What it takes to make the run again. */
+static void add_provenance(json_t *summary, Figures *figures)
+{
+    figures_say(figures, INK_TEXT, "%s", "");
+    figures_add(figures, (Figure){FIGURE_COMMAND, .text = g_strdup(text_at(summary, "command"))});
+    Tabular *table = figures_table(figures, "|", true);
+    size_t i;
+    const char *name;
+    json_t *item;
+    json_array_foreach (json_object_get(summary, "changes"), i, item) {
+        g_autofree char *text = report_settings_text(json_object_get(item, "settings"));
+        tabular_add(table, INK_MUTED, "then");
+        tabular_add(table, INK_WARNING, "set %s, at step %s (epoch %.1f)", text,
+                    digits_count(number_at(item, "step")).text, number_at(item, "epoch"));
+    }
+    json_object_foreach (json_object_get(summary, "checksums"), name, item) {
+        tabular_add(table, INK_MUTED, "%s hash", name);
+        tabular_add(table, INK_TEXT, "%s", json_string_value(item) ?: "");
+    }
+    if (json_object_get(summary, "machine"))
+        add_fact(table, "made by", json_object_get(summary, "machine"));
+}
+
 void report_run(json_t *summary, Figures *figures)
 {
     add_headline(summary, figures);
     Tabular *table = figures_table(figures, "|", true);
     add_fact(table, "model", json_object_get(json_object_get(summary, "settings"), "model"));
-    static const char *const facts[] = {"source",  "parameters", "examples",
-                                        "skipped", "epochs",     "error"};
+    static const char *const facts[] = {"source", "parameters", "examples", "skipped", "epochs",
+                                        "group",  "parent",     "notes",    "error"};
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
         json_t *value = json_object_get(summary, facts[i]);
         if (value && (!json_is_object(value) || json_object_size(value)))
             add_fact(table, facts[i], value);
     }
-    const char *split = json_is_object(json_object_get(summary, "test")) ? "test" : "dev";
+    const char *split = report_final_part(summary);
     if (json_is_object(json_object_get(summary, split))) {
         figures_say(figures, INK_TEXT, "%s", "");
         add_scores(figures, split, json_object_get(summary, split));
     }
+    if (json_object_get(summary, "command"))
+        add_provenance(summary, figures);
 }
 
 void report_runs(json_t *summaries, Figures *figures)

@@ -7,7 +7,9 @@ void report_run(json_t *summary, Figures *figures);
 void report_runs(json_t *summaries, Figures *figures);
 void report_scores(json_t *scores, Figures *figures);
 void report_explanation(json_t *explained, Figures *figures);
+void report_comparison(json_t *value, Figures *figures);
 
+void report_export(json_t *value, Figures *figures);
 void report_predictions(json_t *value, Figures *figures);
 void report_fetch(json_t *value, Figures *figures);
 
@@ -22,7 +24,10 @@ char *report_setting_text(json_t *value);
 char *report_settings_text(json_t *settings);
 
 /* A row for each label of a scores object. */
-Tabular *report_labels_table(json_t *scores);
+Tabular *report_labels_table(json_t *scores, bool with_f1);
+
+/* "test" if a summary has scores on that, or else "dev". */
+const char *report_final_part(json_t *summary);
 
 /* The ink for a name in run_state_names. */
 Ink report_state_ink(const char *state);

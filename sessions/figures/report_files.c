@@ -39,6 +39,18 @@ void report_predictions(json_t *value, Figures *figures)
                 *unlabelled ? "; left without a label: " : "", unlabelled);
 }
 
+void report_export(json_t *value, Figures *figures)
+{
+    json_t *runs = json_object_get(value, "runs"), *files = json_object_get(value, "files");
+    size_t count = json_array_size(runs), others = json_array_size(files) - 1;
+    g_autofree char *size = g_format_size(number_at(value, "bytes"));
+    g_autofree char *whose = count > 1 ? g_strconcat(digits_count(count).text, " runs", NULL)
+                                       : g_strdup(json_string_value(json_array_get(runs, 0)));
+    figures_say(figures, INK_TEXT, "wrote the %s of %s to %s%s (%s)", text_at(value, "what"), whose,
+                json_string_value(json_array_get(files, 0)), others ? " and folders beside it" : "",
+                size);
+}
+
 static void add_catalogue(json_t *entries, Figures *figures)
 {
     Tabular *table = figures_table(figures, "name|>size|here|", true);

@@ -80,24 +80,33 @@ static int group_size(json_t *summaries, size_t first)
     return end - first;
 }
 
+static void add_row(Roster *roster, json_t *summary, int members, bool grouped)
+{
+    const char *name =
+        g_string_chunk_insert(roster->names, text_at(summary, members ? "group" : "run"));
+    g_array_append_vals(roster->rows, &(RosterRow){summary, name, members, grouped}, 1);
+}
+
+/* Mixed, so that different sets of runs have different sums. */
+static guint signature_of(json_t *summary)
+{
+    guint hash = g_str_hash(text_at(summary, "started")) +
+                 json_array_size(json_object_get(summary, "changes"));
+    return settled(summary) ? hash * (hash ^ hash >> 15) + 1 : 0;
+}
+
 Roster *roster_new(json_t *summaries, const Roster *before)
 {
-    Roster *roster = g_new0(Roster, 1);
-    roster->summaries = json_incref(summaries);
-    roster->rows = g_array_new(false, false, sizeof(RosterRow));
+    Roster *roster = g_new(Roster, 1);
+    *roster = (Roster){json_incref(summaries), g_string_chunk_new(4096),
+                       .rows = g_array_new(false, false, sizeof(RosterRow))};
     for (size_t i = 0; i < json_array_size(summaries);) {
         int size = group_size(summaries, i);
-        json_t *first = json_array_get(summaries, i);
         if (size > 1)
-            g_array_append_vals(roster->rows,
-                                &(RosterRow){first, text_at(first, "group"), size, false}, 1);
+            add_row(roster, json_array_get(summaries, i), size, false);
         for (size_t end = i + size; i < end; i++) {
-            json_t *summary = json_array_get(summaries, i);
-            g_array_append_vals(roster->rows,
-                                &(RosterRow){summary, text_at(summary, "run"), 0, size > 1}, 1);
-            guint hash = g_str_hash(text_at(summary, "started")) +
-                         json_array_size(json_object_get(summary, "changes"));
-            roster->signature += settled(summary) ? hash * (hash ^ hash >> 15) + 1 : 0;
+            add_row(roster, json_array_get(summaries, i), 0, size > 1);
+            roster->signature += signature_of(json_array_get(summaries, i));
         }
     }
     roster->differing = before && before->signature == roster->signature
@@ -109,6 +118,7 @@ Roster *roster_new(json_t *summaries, const Roster *before)
 void roster_free(Roster *roster)
 {
     json_decref(roster->summaries);
+    g_string_chunk_free(roster->names);
     g_array_unref(roster->rows);
     g_ptr_array_unref(roster->differing);
     g_free(roster);

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     json_t *summaries;
+    GStringChunk *names;  /* copied, since a rename changes a summary in place */
     GArray *rows;         /* of RosterRow */
     GPtrArray *differing; /* of const Setting */
     guint signature;      /* of the runs that those were found from */

@@ -38,6 +38,13 @@ void tabular_add(Tabular *table, Ink ink, const char *format, ...)
     g_array_append_val(table->cells, cell);
 }
 
+void tabular_head(Tabular *table, int column, Ink ink, const char *text)
+{
+    TabularCell *cell = &g_array_index(table->cells, TabularCell, column);
+    g_free(cell->text);
+    *cell = (TabularCell){g_strdup(text), ink};
+}
+
 void tabular_end_row(Tabular *table)
 {
     while (table->cells->len % table->columns)

@@ -26,6 +26,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tabular, tabular_free)
 /* Adds the next cell, starting a row when the last is full. */
 void tabular_add(Tabular *table, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Replaces a heading, with a text that may be a user's. */
+void tabular_head(Tabular *table, int column, Ink ink, const char *text);
+
 /* Fills what is left of the last row with blanks. */
 void tabular_end_row(Tabular *table);
 

@@ -158,6 +158,11 @@ class Bench:
         figures = measure(sys.executable, HERE / "screen.py", self.binary, *self.settings, *PAPER, "model=tensor")
         table("The screen", ["Measure", "Value"], [[key, str(value)] for key, value in figures.json.items()])
 
+    def browse(self) -> None:
+        figures = measure(sys.executable, HERE / "browse.py", self.binary)
+        rows = [[key, *map(str, times)] for key, times in figures.json.items()]
+        table("From a key to its frame, at 120×36", ["Key", "Median, ms", "Worst, ms"], rows)
+
     def reviews(self, count: int) -> Path:
         """A CSV of the training file's examples, shuffled and repeated, each text made different."""
         lines = self.dymem("data", self.files["train"], "rows=true").output.splitlines()
@@ -235,7 +240,7 @@ class Bench:
 
 
 def main() -> None:
-    sections = ("epochs", "accuracy", "paths", "screen", "predict", "scaling", "vectors", "lexicon")
+    sections = ("epochs", "accuracy", "paths", "screen", "browse", "predict", "scaling", "vectors", "lexicon")
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(sections) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(sections)}")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])

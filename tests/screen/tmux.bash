@@ -56,7 +56,7 @@ open() {
 }
 
 terminal_is_sane() {
-    eventually pane_is '#{alternate_on} #{cursor_flag}' '0 1'
+    eventually pane_is '#{alternate_on} #{cursor_flag} #{mouse_any_flag}' '0 1 0'
     cmp modes.before modes.after
 }
 

@@ -7,6 +7,7 @@
 
 int draw_figure(Canvas canvas, const Figure *figure);
 int draw_figures(Canvas canvas, const Figures *figures);
+int draw_command(Canvas canvas, const char *text);
 
 /* Where the curves went, for the mouse; of no width if there was no room. */
 typedef struct {

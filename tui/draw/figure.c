@@ -21,6 +21,7 @@ int draw_figure(Canvas canvas, const Figure *figure)
 {
     switch (figure->kind) {
     case FIGURE_TEXT: return canvas_paragraph(canvas, figure->ink, figure->text);
+    case FIGURE_COMMAND: return draw_command(canvas, figure->text);
     case FIGURE_CHART: return flow_chart(canvas, figure->chart);
     case FIGURE_MATRIX: return flow_matrix(canvas, figure->matrix);
     case FIGURE_HEAT:

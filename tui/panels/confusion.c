@@ -25,7 +25,7 @@ void panel_confusion(Canvas canvas, const Scene *scene)
         return;
     }
     json_t *scores = scene->run->scores;
-    g_autoptr(Tabular) labels = report_labels_table(scores);
+    g_autoptr(Tabular) labels = report_labels_table(scores, false);
     int rows = tabular_rows(labels) + 1, spare = inside.width - draw_table_width(labels);
     if (spare >= 0 && inside.height >= 2 * rows + 1) {
         inside.height -= rows + (inside.height > 4 * rows);

@@ -55,6 +55,23 @@ static void a_spike_reaches_the_top_of_the_chart(G_GNUC_UNUSED void **state)
     assert_shows(grid, "2┤    ⢰|1┤    ⢸|0┤⠒⠒⠒⠒⠚⠒⠒⠒⠒| ╰┬───────┬|  0       1|");
 }
 
+static void a_wrapped_command_means_the_same_to_a_shell(G_GNUC_UNUSED void **state)
+{
+    const char *command = "dymem train train='/a long/folder/it'\\''s $here/电池.csv' "
+                          "vectors=/another/long/path/with/no/spaces.txt lr=0.1";
+    g_auto(GStrv) expected = NULL;
+    assert_true(g_shell_parse_argv(command, NULL, &expected, NULL));
+    for (int width = 12; width < 70; width++) {
+        g_autoptr(Grid) grid = grid_new(width, 30, true);
+        g_autoptr(GString) shown = g_string_new(NULL);
+        for (int y = 0, rows = draw_command(canvas_of(grid), command); y < rows; y++)
+            print_row(g_string_append(shown, y ? "\n" : ""), &(Look){.unicode = true}, grid, y);
+        g_auto(GStrv) words = NULL;
+        assert_true(g_shell_parse_argv(shown->str, NULL, &words, NULL));
+        assert_true(g_strv_equal((const char **)words, (const char **)expected));
+    }
+}
+
 static void assert_log(Log *log, int width, int pages, const char *expected)
 {
     g_autoptr(Grid) grid = grid_new(width, 3, true);
@@ -94,6 +111,7 @@ int main(void)
         cmocka_unit_test(wide_characters_are_never_halved),
         cmocka_unit_test(paragraphs_wrap_at_spaces_and_break_long_words),
         cmocka_unit_test(a_spike_reaches_the_top_of_the_chart),
+        cmocka_unit_test(a_wrapped_command_means_the_same_to_a_shell),
         cmocka_unit_test(the_log_reflows_and_holds_still_while_it_is_read),
         cmocka_unit_test(shades_stay_apart_in_256_colours),
     };

@@ -1,0 +1,37 @@
+#include "scripting/results.h"
+
+#include "scripting/lens.h"
+#include "sessions/compare.h"
+#include "sessions/export.h"
+#include "sessions/exported.h"
+#include "sessions/repeat.h"
+
+Job *results_handle_show(const Call *call, G_GNUC_UNUSED GError **error)
+{
+    workbench_select(call->workbench, call->run);
+    g_autofree char *command = repeat_command(call->workbench, call->run);
+    json_t *value = json_copy(call->run->summary);
+    json_object_set_new(value, "command", json_string(command));
+    return job_ready(value, NULL);
+}
+
+Job *results_handle_compare(const Call *call, GError **error)
+{
+    guint64 shown;
+    if (!g_ascii_string_to_unsigned(call_option(call, "rows") ?: "10", 10, 0, G_MAXINT, &shown,
+                                    NULL))
+        return (void)FAIL_USAGE(error, "rows must be a whole number"), NULL;
+    Run *other = exported_find(call->workbench, call->words[0], error);
+    Comparison comparison = {{call->run, other}, call_option(call, "on"), call->settings, shown};
+    return other ? compare_runs(call->workbench, comparison) : NULL;
+}
+
+Job *results_handle_export(const Call *call, GError **error)
+{
+    Export export = {call->runs, call->words[0], call_option(call, "what"), call->desk->lens};
+    double whole = 1;
+    for (guint i = 0; i < call->runs->len; i++)
+        whole = MAX(whole, ((Run *)call->runs->pdata[i])->epoch);
+    return lens_adjust(&export.lens, call, whole, error) ? export_start(call->workbench, export)
+                                                         : NULL;
+}

@@ -1,0 +1,24 @@
+/* The writers of exports. Each appends to a string, and any thread may call it. */
+#pragma once
+
+#include "sessions/figures/figure.h"
+
+/* One above another, in the light palette. */
+void svg_write_charts(Chart *const *charts, int count, GString *out);
+void svg_write_matrix(const Matrix *matrix, const char *title, GString *out);
+
+/* A row for each recorded point: run, epoch, step, metric, value. */
+void curves_write_csv(Run *const *runs, int count, GString *out);
+
+/* A TensorBoard event file. */
+void curves_write_events(const Run *run, GString *out);
+
+/* Users' text stays text in each. LaTeX's is a tabular environment with booktabs' rules. */
+void table_write_csv(const Tabular *table, GString *out);
+void table_write_markdown(const Tabular *table, GString *out);
+void table_write_latex(const Tabular *table, GString *out);
+
+/* Appends `text`, with each of `specials` replaced by the escape of the same index, and control
+ * characters by U+FFFD. */
+void escape_into(GString *out, const char *text, const gunichar *specials,
+                 const char *const *escapes);

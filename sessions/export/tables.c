@@ -1,0 +1,85 @@
+#include "sessions/export/formats.h"
+
+#include "datasets/writer.h"
+
+void escape_into(GString *out, const char *text, const gunichar *specials,
+                 const char *const *escapes)
+{
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar glyph = g_utf8_get_char(text);
+        int index = 0;
+        while (specials[index] && specials[index] != glyph)
+            index++;
+        if (specials[index])
+            g_string_append(out, escapes[index]);
+        else /* XML allows neither controls nor these two */
+            g_string_append_unichar(out, g_unichar_iscntrl(glyph) || (glyph | 1) == 0xffff ? 0xfffd
+                                                                                           : glyph);
+    }
+}
+
+void table_write_csv(const Tabular *table, GString *out)
+{
+    Writer writer = {.format = WRITER_CSV, .out = out};
+    for (int row = 0; row < tabular_rows(table); row++) {
+        for (int column = 0; column < table->columns; column++)
+            writer_text(&writer, NULL, tabular_cell(table, row, column)->text);
+        writer_end_row(&writer);
+    }
+}
+
+void table_write_markdown(const Tabular *table, GString *out)
+{
+    static const char *const escapes[] = {"\\\\", "\\`", "\\*",  "\\_",  "\\[",  "\\]",
+                                          "\\~",  "\\$", "&lt;", "&gt;", "&amp;"};
+    Tabular escaped = *table;
+    g_autoptr(GArray) cells = escaped.cells = g_array_new(false, false, sizeof(TabularCell));
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
+    for (guint i = 0; i < table->cells->len; i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        escape_into(text, g_array_index(table->cells, TabularCell, i).text, U"\\`*_[]~$<>&",
+                    escapes);
+        g_array_append_vals(cells,
+                            &(TabularCell){g_string_chunk_insert(texts, text->str), INK_TEXT}, 1);
+    }
+    tabular_write_markdown(&escaped, out);
+}
+
+/* Braces keep a row's first [ or * from being read as an argument of the \\ before it. */
+static void append_latex(GString *out, const char *text)
+{
+    static const char *const escapes[] = {"\\textbackslash{}",
+                                          "\\textasciitilde{}",
+                                          "\\textasciicircum{}",
+                                          "\\textless{}",
+                                          "\\textgreater{}",
+                                          "\\textbar{}",
+                                          "\\&",
+                                          "\\%",
+                                          "\\$",
+                                          "\\#",
+                                          "\\_",
+                                          "\\{",
+                                          "\\}",
+                                          "{[}",
+                                          "{*}",
+                                          "$\\pm$",
+                                          "$\\to$",
+                                          "--"};
+    escape_into(out, text, U"\\~^<>|&%$#_{}[*±→–", escapes);
+}
+
+void table_write_latex(const Tabular *table, GString *out)
+{
+    g_string_append(out, "% Needs \\usepackage{booktabs}.\n\\begin{tabular}{");
+    for (int column = 0; column < table->columns; column++)
+        g_string_append_c(out, table->numeric[column] ? 'r' : 'l');
+    g_string_append(out, "}\n\\toprule\n");
+    for (int row = 0; row < tabular_rows(table); row++) {
+        for (int column = 0; column < table->columns; column++)
+            append_latex(g_string_append(out, column ? " & " : ""),
+                         tabular_cell(table, row, column)->text);
+        g_string_append(out, row ? " \\\\\n" : " \\\\\n\\midrule\n");
+    }
+    g_string_append(out, "\\bottomrule\n\\end{tabular}\n");
+}
