@@ -5,6 +5,8 @@
 #include "sessions/group.h"
 #include "sessions/query.h"
 
+enum { MOST_MARKED = 100 };
+
 static json_t *choose(Workbench *workbench, const char *filter, const char *sort, GError **error)
 {
     const GPtrArray *runs = workbench_runs(workbench);
@@ -178,6 +180,10 @@ Job *browse_handle_mark(const Call *call, GError **error)
         add_selected(call->workbench, runs);
     else if (!browse_find(call->workbench, call->words[0], runs, error))
         return NULL;
+    if (runs->len > MOST_MARKED)
+        return (void)FAIL_USAGE(error, "that is %u runs; mark at most %d at once", runs->len,
+                                MOST_MARKED),
+               NULL;
     guint before = marked->len;
     for (guint i = 0; i < runs->len; i++)
         add_run(marked, runs->pdata[i]);

@@ -1,5 +1,6 @@
 #include "sessions/repeat.h"
 
+#include "sessions/exported.h"
 #include "sessions/figures/report.h"
 #include "sessions/figures/roster.h"
 #include "sessions/material.h"
@@ -24,7 +25,7 @@ static json_t *resolve(const Workbench *workbench, json_t *given)
 char *repeat_command(Workbench *workbench, const Run *run)
 {
     const char *origin = text_at(run->summary, "parent");
-    const Run *parent = *origin ? workbench_find(workbench, origin, NULL) : NULL;
+    const Run *parent = *origin ? exported_find(workbench, origin, NULL) : NULL;
     GString *command = g_string_new(*origin ? "dymem fork" : "dymem train");
     if (*origin)
         add_word(command, "", origin);
@@ -39,6 +40,9 @@ char *repeat_command(Workbench *workbench, const Run *run)
         g_autofree char *text = report_setting_text(value);
         add_word(command, setting->name, text);
         json_object_set(given, setting->name, value);
+        if (parent && (g_str_equal(setting->name, "data") || g_str_equal(setting->name, "train")))
+            json_object_update_new(
+                usual, json_pack("{sn sn sn}", "train", "dev", "test")); /* none is inherited */
         json_t *next = parent ? NULL : resolve(workbench, given);
         TAKE_NEWER(&usual, &next);
         json_decref(next);

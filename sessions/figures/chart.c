@@ -82,12 +82,17 @@ static const char *series_name(Run *const *runs, int count, const Run *run)
     return run->name;
 }
 
+static const char *group_or_name(const Run *run)
+{
+    const char *group = text_at(run->summary, "group");
+    return *group ? group : run->name;
+}
+
 Ink chart_run_ink(Run *const *runs, int count, const Run *run)
 {
     g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *own = series_name(runs, count, run), *name;
-    for (int i = 0; i < count && !g_str_equal(name = series_name(runs, count, runs[i]), own); i++)
-        g_hash_table_add(earlier, (char *)name);
+    for (int i = 0; i < count && !g_str_equal(group_or_name(runs[i]), group_or_name(run)); i++)
+        g_hash_table_add(earlier, (char *)group_or_name(runs[i]));
     return INK_SERIES + g_hash_table_size(earlier) % HUES;
 }
 

@@ -120,13 +120,12 @@ static void add_disagreements(json_t *value, Figures *figures)
         figures_say(figures, INK_TEXT, "they agree on every example");
         return;
     }
-    figures_say(figures, INK_TEXT,
-                "they disagree on %s: %s is right on %s, and %s on %s (McNemar's p = %.2g)",
-                digits_count(count).text, name_of(value, 0),
-                digits_count(json_integer_value(side_of(value, "only_right", 0))).text,
-                name_of(value, 1),
-                digits_count(json_integer_value(side_of(value, "only_right", 1))).text,
-                number_at(value, "accuracy_p"));
+    figures_say(
+        figures, INK_TEXT, "they disagree on %s: %s is right on %s, %s on %s (McNemar p = %.2g)",
+        digits_count(count).text, name_of(value, 0),
+        digits_count(json_integer_value(side_of(value, "only_right", 0))).text, name_of(value, 1),
+        digits_count(json_integer_value(side_of(value, "only_right", 1))).text,
+        number_at(value, "accuracy_p"));
     Tabular *table = shown ? add_table(figures, value, "gold|||text", true) : NULL;
     for (long i = 0; i < shown; i++)
         add_disagreement(table, json_array_get(rows, i));

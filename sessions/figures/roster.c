@@ -134,17 +134,18 @@ int roster_find(const Roster *roster, const char *name)
 
 /* ---- Cells ---- */
 
-/* A heading's members, or else the row itself. */
-#define EACH_RUN(run, row)                                                                         \
-    for (const RosterRow *run = (row) + !!(row)->members; run <= (row) + (row)->members; run++)
+static bool is_finished(const RosterRow *row)
+{
+    return g_str_equal(text_at(row->summary, "state"), run_state_names[RUN_FINISHED]);
+}
 
+/* A group's score is that of its finished runs, since the others would only drag it down. */
 static Spread score_of(const RosterRow *row, const char *part, const char *score)
 {
     Spread spread = {0};
-    EACH_RUN(run, row)
-    {
+    for (const RosterRow *run = row + !!row->members; run <= row + row->members; run++) {
         json_t *value = json_object_get(json_object_get(run->summary, part), score);
-        if (json_is_number(value))
+        if (json_is_number(value) && (run == row || is_finished(run)))
             spread_add(&spread, json_number_value(value));
     }
     return spread;
@@ -187,8 +188,7 @@ static void add_settings(Tabular *table, const Roster *roster, const RosterRow *
 {
     for (guint i = 0; i < roster->differing->len; i++) {
         g_autofree char *text = setting_text(row->summary, roster->differing->pdata[i]);
-        EACH_RUN(run, row)
-        {
+        for (const RosterRow *run = row + 1; run <= row + row->members; run++) {
             g_autofree char *own = setting_text(run->summary, roster->differing->pdata[i]);
             if (!g_str_equal(own, text))
                 *text = '\0';
@@ -223,8 +223,8 @@ const char *roster_key(const Roster *roster, int column)
 static void add_state(Tabular *table, const RosterRow *row)
 {
     int finished = 0;
-    EACH_RUN(run, row)
-    finished += g_str_equal(text_at(run->summary, "state"), run_state_names[RUN_FINISHED]);
+    for (const RosterRow *run = row + 1; run <= row + row->members; run++)
+        finished += is_finished(run);
     const char *state = text_at(row->summary, "state");
     if (!row->members)
         tabular_add(table, report_state_ink(state), "%s", state);

@@ -74,3 +74,25 @@ names() { dymem runs "$@" --json | jq -r '[.[].run] | join(" ")'; }
     cmp workspace/runs/{first,again}/model.safetensors
     [[ ! -e elsewhere/made ]]
 }
+
+@test "so does a fork's, on other data with its parent's dev file" {
+    cp "$ROOT/share/demo/test.xml" other.xml
+    dymem train "train=$ROOT/share/demo/train.xml" dev=other.xml epochs=1 dim=8 name=parent >/dev/null 2>&1
+    dymem fork parent train=other.xml dev=other.xml lr=0.01 name=child >/dev/null 2>&1
+    command=$(dymem show child --json | jq -r .command)
+    [[ $command == 'dymem fork parent '* && $command != *dim=* ]]
+    PATH=${DYMEM%/*}:$PATH sh -c "$command name=again" >/dev/null 2>&1
+    cmp workspace/runs/{child,again}/model.safetensors
+}
+
+@test "a group is one row of a table: the mean and deviation of its runs" {
+    run -0 --separate-stderr dymem train "${QUICK[@]}" seeds=3 name=trio
+    quick name=lone model=memnn
+    run -0 dymem runs group=trio --json
+    read -r mean deviation < <(jq -r 'map(.test.f1) | (add / 3) as $m |
+        "\($m) \(map((. - $m) * (. - $m)) | add / 2 | sqrt)"' <<<"$output")
+    dymem export trio,lone table.md
+    [[ $(wc -l <table.md) == 4 ]]
+    grep "^| trio | holo | 3 | .* | $(printf '%.1f ± %.1f' "$mean" "$deviation") |" table.md
+    [[ $(names sort=model) == 'trio.1 trio.2 trio.3 lone' ]]
+}

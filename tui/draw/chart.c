@@ -31,10 +31,12 @@ static void plot_column(Plot *plot, int x, int from, int to)
     static const uint8_t bits[4][2] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
     for (int y = MIN(from, to); y <= MAX(from, to); y++) {
         int cell = y / 4 * plot->canvas.width + x / 2;
+        /* A cell has one colour. What is behind gives way, and lines that meet take turns. */
         if (plot->layers[cell] != plot->layer)
-            plot->dots[cell] = 0; /* a cell has one colour, which what is behind must not take on */
+            plot->dots[cell] = 0;
+        if (!plot->dots[cell] || x / 2 % 3 != plot->inks[cell] % 3)
+            plot->inks[cell] = plot->ink;
         plot->dots[cell] |= bits[y % 4][x % 2];
-        plot->inks[cell] = plot->ink;
         plot->layers[cell] = plot->layer;
     }
 }
@@ -161,15 +163,19 @@ static void draw_readings(const Plot *plot, const Chart *chart, bool high)
         tabular_add(table, series->ink, "%s", series->name);
         tabular_add(table, INK_TEXT, "%s", reading);
     }
-    int rows = tabular_rows(table) - 1,
-        width = MIN(draw_table_width(table) + 2, plot->canvas.width);
+    int rows = tabular_rows(table) - 1, width = draw_table_width(table) + 2;
+    bool named = 2 * width <= plot->canvas.width + 8 || plot->canvas.grid->plain;
+    if (!named) /* the colours say which is which */
+        width = draw_table_column_width(table, 1, G_MAXINT16) + 2;
+    width = MIN(width, plot->canvas.width);
     Canvas box = canvas_part(plot->canvas, beside_rule(plot, epoch, width),
                              high ? 0 : MAX(plot->canvas.height - rows, 0), width, rows);
     for (int y = 0; y < rows; y++) {
         const TabularCell *name = tabular_cell(table, y + 1, 0), *value = name + 1;
         canvas_fill(box, 0, y, width, INK_TEXT, ' ');
-        int x = canvas_right(box, width - 1, y, BOLD, "%s", value->text);
-        canvas_fit(box, 1, y, x - 2, name->ink, name->text);
+        int x = canvas_right(box, width - 1, y, named ? BOLD : name->ink | BOLD, "%s", value->text);
+        if (named)
+            canvas_fit(box, 1, y, x - 2, name->ink, name->text);
     }
 }
 

@@ -43,7 +43,9 @@ int draw_table(Canvas canvas, const Tabular *table);
 int draw_table_width(const Tabular *table);
 
 enum { TABLE_GAP = 2 };
-int draw_table_column_width(Canvas canvas, const Tabular *table, int column);
+
+/* In a table that has `room` columns of the screen. */
+int draw_table_column_width(const Tabular *table, int column, int room);
 
 /* How far a run or a job is, on one row. */
 void draw_run_progress(Canvas canvas, const Run *run);

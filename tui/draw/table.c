@@ -1,5 +1,7 @@
 #include "tui/draw/draw.h"
 
+enum { CUT_LEAST = 6 };
+
 static int column_width(const Tabular *table, int column)
 {
     int width = 0;
@@ -8,10 +10,10 @@ static int column_width(const Tabular *table, int column)
     return width;
 }
 
-int draw_table_column_width(Canvas canvas, const Tabular *table, int column)
+int draw_table_column_width(const Tabular *table, int column, int room)
 {
     int width = column_width(table, column);
-    return MIN(width, canvas.width * 2 / 5);
+    return MIN(width, room * 2 / 5);
 }
 
 int draw_table_width(const Tabular *table)
@@ -29,8 +31,12 @@ static int draw_row(Canvas canvas, const Tabular *table, int row, const int *wid
 
         if (table->prose && column == table->columns - 1)
             return canvas_paragraph(canvas_from(canvas, x, 0), cell->ink, cell->text);
-        if (x + widths[column] > canvas.width)
+        if (x + widths[column] > canvas.width) {
+            if (column == table->columns - 1 && !table->numeric[column] &&
+                canvas.width - x >= CUT_LEAST)
+                canvas_fit(canvas, x, 0, canvas.width - x, cell->ink, cell->text);
             break;
+        }
         if (table->numeric[column])
             canvas_right(canvas, x + widths[column], 0, cell->ink, "%s", cell->text);
         else
@@ -43,7 +49,7 @@ int draw_table(Canvas canvas, const Tabular *table)
 {
     g_autofree int *widths = g_new(int, table->columns);
     for (int column = 0; column < table->columns; column++)
-        widths[column] = draw_table_column_width(canvas, table, column);
+        widths[column] = draw_table_column_width(table, column, canvas.width);
     int y = 0;
     for (int row = !table->headed; row < tabular_rows(table); row++)
         y += draw_row(canvas_from(canvas, 0, y), table, row, widths);

@@ -40,7 +40,7 @@ static void draw_headings(Canvas line, const Scene *scene, const Roster *roster,
     const char *sort = scene->desk->listing.sort ?: "";
     for (int column = 0, x = 0, width; column < table->columns; column++, x += width + TABLE_GAP) {
         const char *key = roster_key(roster, column);
-        width = draw_table_column_width(line, table, column);
+        width = draw_table_column_width(table, column, line.width);
         if (x + width > line.width)
             break;
         targets_add(scene->targets, canvas_part(line, x, 0, width, 1), GESTURE_CLICK, "sort %s%s",
@@ -88,6 +88,10 @@ void panel_runs(Canvas canvas, Scene *scene, const GPtrArray *charted)
         scene->scroll = CLAMP(scene->scroll, selected - page + 1, top);
     }
     scene->scroll = CLAMP(scene->scroll, 0, MAX(count - page, 0));
+    int below = count - page - scene->scroll;
+    if (count > page && canvas.width >= 76)
+        canvas_print(canvas, 2, canvas.height - 1, INK_MUTED, " %s ↑  %s ↓ ",
+                     digits_count(scene->scroll).text, digits_count(below).text);
     g_autoptr(Tabular) table = roster_table(roster, scene->scroll, page);
     draw_table(canvas_from(inside, GUTTER, 0), table);
     draw_headings(canvas_from(inside, GUTTER, 0), scene, roster, table);
