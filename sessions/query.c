@@ -87,7 +87,9 @@ static double compare_to(json_t *value, const char *typed)
     }
     const char *text =
         json_is_boolean(value) ? json_is_true(value) ? "true" : "false" : json_string_value(value);
-    return !text ? NAN : g_pattern_match_simple(typed, text) ? 0.0 : strcmp(text, typed);
+    if (!text)
+        return NAN;
+    return g_pattern_match_simple(typed, text) ? 0 : strcmp(text, typed) < 0 ? -1 : 1;
 }
 
 static bool mentions(json_t *summary, const char *word)
