@@ -1,6 +1,7 @@
 # make run     build and open the workbench      make lint    formatters and linters
 # make test    unit, shell and screen tests      make bench   time it beside the peers
 # make fuzz    fuzz the parsers, with clang      make oracle  check it against PyTorch
+# make gpu-check  check the CUDA back end on a card      make gpu-bundle  pack that check
 #
 # SANITIZE=address,undefined or SANITIZE=thread builds and tests in a folder of its own.
 
@@ -27,6 +28,18 @@ ISA_FLAGS_avx2 := -mavx2 -mfma
 ISA_FLAGS_avx512 := -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma -mprefer-vector-width=512
 KERNELS := $(ISAS:%=$(BUILD)/engine/cpu/kernels-%.o)
 
+# The CUDA back end's kernels are a module that the program loads on demand. It is built if there is
+# an nvcc; NVCC= leaves it out. With WERROR, a kernel that spills registers fails the build.
+NVCC ?= $(shell command -v nvcc)
+CUDA_MODULE := $(if $(NVCC),$(if $(SANITIZE),,$(BUILD)/dymem-cuda.so))
+CUDA_SOURCES := engine/cuda/module.cu $(wildcard engine/cuda/kernels/*.cuh) \
+	$(addprefix engine/,cuda/driver.h cuda/call.h cuda/step.h ops.h formulas.h tape.h)
+CUDA_FLAGS := -std=c++17 -O3 -I. -DDYMEM_VERSION='"$(VERSION)"' -shared
+NVCC_FLAGS := $(CUDA_FLAGS) -ftz=true -lineinfo -Xcompiler -fPIC,-fvisibility=hidden \
+	-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90 \
+	-gencode arch=compute_90,code=compute_90 -Xptxas --warn-on-spills,--warn-on-local-memory-usage
+GLIB_HEADERS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I glib-2.0))
+
 # Each layer links with those below it, and no others.
 objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out tui/main.c engine/cpu/kernels.c, \
 	$(wildcard $1/*.c $1/*/*.c)))
@@ -41,8 +54,9 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*/*_test.c))
 layer_of = $(notdir $(patsubst %/,%,$(dir $1)))
 helpers = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c tests/unit/$1/*.c)))
 C_FILES := $(shell find tui scripting sessions engine datasets tests -name '*.[ch]')
+CUDA_FILES := $(shell find engine tests -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
 
-.PHONY: all run test test-unit test-cli test-screen lint format bench oracle fuzz clean
+.PHONY: all run test test-unit test-cuda test-cli test-screen lint format bench oracle fuzz clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -50,15 +64,15 @@ C_FILES := $(shell find tui scripting sessions engine datasets tests -name '*.[c
 # Packages come first, in a make of their own, because the flags above are read from them.
 all:
 	@share/packages.sh build
-	@$(MAKE) $(BUILD)/dymem
+	@$(MAKE) $(BUILD)/dymem $(CUDA_MODULE)
 
 run: all
 	@$(BUILD)/dymem
 
 test:
 	@share/packages.sh build test
-	@$(MAKE) $(BUILD)/dymem $(UNIT_TESTS)
-	@$(MAKE) -j1 test-unit test-cli test-screen
+	@$(MAKE) $(BUILD)/dymem $(CUDA_MODULE) $(UNIT_TESTS) $(SHIM_TESTS)
+	@$(MAKE) -j1 test-unit test-cuda test-cli test-screen
 
 $(BUILD)/dymem: $(BUILD)/tui/main.o $(tui) | $(BUILD)/share
 	@echo "  link  $@"
@@ -78,6 +92,13 @@ $(KERNELS): $(BUILD)/engine/cpu/kernels-%.o: engine/cpu/kernels.c Makefile
 	@mkdir -p $(@D)
 	@$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CODE_FLAGS) $(ISA_FLAGS_$*) -DISA=$* -MMD -MP -c $< -o $@
 
+# nvcc has a use of its own for a variable named LIBRARIES.
+$(BUILD)/dymem-cuda.so: $(CUDA_SOURCES) Makefile
+	@echo "  nvcc  $<"
+	@mkdir -p $(@D)
+	@env -u LIBRARIES $(NVCC) $(NVCC_FLAGS) $(GLIB_HEADERS) $(if $(WERROR),-Werror all-warnings) \
+		$< -o $@
+
 $(UNIT_TESTS): %: %.o $$(call helpers,$$(call layer_of,$$@)) $$($$(call layer_of,$$@))
 	@echo "  link  $@"
 	@$(CC) $(CODE_FLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -o $@
@@ -92,7 +113,7 @@ test-cli test-screen: test-%: $(BUILD)/dymem
 	@$(TEST_ENV) bats --print-output-on-failure tests/$*
 
 lint: $(patsubst %,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
-	clang-format --dry-run --Werror $(C_FILES)
+	clang-format --dry-run --Werror $(C_FILES) $(CUDA_FILES)
 	luacheck --quiet share tests
 	ruff check --quiet tests
 
@@ -102,7 +123,7 @@ $(BUILD)/%.tidy: % $(filter %.h,$(C_FILES)) .clang-tidy
 	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -DISA=baseline >$@ 2>&1 || { cat $@; exit 1; }
 
 format:
-	clang-format -i $(C_FILES)
+	clang-format -i $(C_FILES) $(CUDA_FILES)
 
 bench: all
 	@share/packages.sh bench
@@ -127,6 +148,8 @@ fuzz:
 $(FUZZERS:%=$(BUILD)/%): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(datasets)
 	@echo "  link  $@"
 	@$(CC) $(CODE_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+include tests/cuda/rules.mk
 
 clean:
 	rm -rf build

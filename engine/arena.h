@@ -1,4 +1,4 @@
-/* Lays many arrays out in one block of back-end memory. The same code runs twice: over no block, to
+/* Lays many arrays out in one block of memory. The same code runs twice: over no block, to
  * learn the size, and then over the block. */
 #pragma once
 

@@ -9,3 +9,10 @@ void *backend_allocate(const Backend *backend, size_t size, GError **error)
     }
     return block;
 }
+
+bool backend_move(const Backend *backend, void *host, void *remote, size_t size,
+                  Direction direction, GError **error)
+{
+    return direction == TO_HOST ? backend->remote->copy(host, remote, size, error)
+                                : backend->remote->copy(remote, host, size, error);
+}

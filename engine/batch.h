@@ -1,4 +1,4 @@
-/* The descriptor of one step. It lives in back-end memory, and is all that differs from one step to
+/* The descriptor of one step. It is all that differs from one step to
  * the next: ops read extents, offsets, randomness and rates here and never from their arguments, so
  * a back end can record a step once and replay it. */
 #pragma once

@@ -5,11 +5,14 @@
 
 #define FORMAT "1"
 
-GBytes *checkpoint_write(Trainer *trainer, const Predictor *best, json_t *place)
+GBytes *checkpoint_write(Trainer *trainer, const Predictor *best, json_t *place, GError **error)
 {
+    const GArray *state = trainer_save(trainer, error);
+    if (!state)
+        return NULL;
     g_autofree char *text = json_dumps(place, JSON_COMPACT);
     json_auto_t *metadata = json_pack("{ss ss}", "checkpoint", FORMAT, "place", text);
-    return model_file_write_with(best, metadata, trainer_save(trainer));
+    return model_file_write_with(best, metadata, state);
 }
 
 Checkpoint *checkpoint_open(const char *path, GError **error)

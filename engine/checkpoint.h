@@ -8,7 +8,7 @@
 
 #include "engine/trainer.h"
 
-GBytes *checkpoint_write(Trainer *trainer, const Predictor *best, json_t *place);
+GBytes *checkpoint_write(Trainer *trainer, const Predictor *best, json_t *place, GError **error);
 
 typedef struct {
     Safetensors *file;

@@ -65,6 +65,8 @@ bool inference_run(Inference *inference, const Corpus *corpus, int cores, Answer
         int count = choose(corpus, first, program->capacity, order);
         batch_fill(program->batch, corpus, order, count);
         program_run(program, cores);
+        if (!program_await_answers(program, error))
+            return false;
         for (int e = 0; e < count; e++)
             answer(program, e, first++, data);
     }

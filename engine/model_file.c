@@ -219,7 +219,8 @@ Predictor *model_file_weights(const Safetensors *file, Model *model, const Backe
 {
     g_autoptr(Weights) weights = weights_new(model->tape, backend, error);
     g_autoptr(GArray) tensors = weights ? tensors_of(model, weights) : NULL;
-    return tensors && safetensors_read_all(file, tensors, error)
+    return tensors && safetensors_read_all(file, tensors, error) &&
+                   weights_move(weights, TO_DEVICE, error)
                ? predictor_new(model, g_steal_pointer(&weights))
                : NULL;
 }

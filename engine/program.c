@@ -78,7 +78,10 @@ static void lay_out_outers(Program *program, Value value)
             const Buffer *across = &program->buffers[outer.across];
             OuterRows rows = {outer.along_gradient ? along->gradient : along->row,
                               outer.along_gradient ? across->row : across->gradient,
-                              along->shape->groups, along->stride, across->stride};
+                              along->shape->groups,
+                              along->stride,
+                              across->stride,
+                              outer};
             g_array_append_val(found, rows);
         }
     Buffer *buffer = &program->buffers[value];
@@ -198,12 +201,22 @@ static void schedule(Program *program)
             schedule_update(program, (Value)value);
 }
 
+static bool has_kernels(const Program *program, GError **error)
+{
+    for (guint i = 0; i < program->tape->ops->len; i++)
+        if (!kernels_of(program, op_at(program, i))->forward)
+            return FAIL(error, "this model cannot run on %s; use device=cpu",
+                        program->backend->name);
+    return true;
+}
+
 Program *program_new(const Weights *weights, const Vectors *vectors, Capacity capacity,
                      Purpose purpose, GError **error)
 {
     const Tape *tape = weights->tape;
     g_autoptr(Program) program = g_new(Program, 1);
     *program = (Program){.tape = tape,
+                         .weights = weights,
                          .backend = weights->backend,
                          .pretrained = vectors ? vectors_rows(vectors) : NULL,
                          .pretrained_count = vectors ? vectors_count(vectors) : 0,
@@ -214,6 +227,8 @@ Program *program_new(const Weights *weights, const Vectors *vectors, Capacity ca
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         program->stages[stage] = g_array_new(false, false, sizeof(Launch));
 
+    if (!has_kernels(program, error))
+        return NULL;
     mark_learners(program);
     lay_out(program, weights);
     program->arena =
@@ -222,8 +237,8 @@ Program *program_new(const Weights *weights, const Vectors *vectors, Capacity ca
         return NULL;
     lay_out(program, weights);
     schedule(program);
-    program->plan = program->backend->plan(program);
-    return g_steal_pointer(&program);
+    program->plan = program->backend->plan(program, error);
+    return program->plan ? g_steal_pointer(&program) : NULL;
 }
 
 void program_free(Program *program)
@@ -244,6 +259,36 @@ void program_free(Program *program)
 void program_run(Program *program, int cores)
 {
     program->backend->run(program->plan, cores);
+}
+
+bool program_await(const Program *program, GError **error)
+{
+    return !program->backend->remote || program->backend->remote->await(program->plan, error);
+}
+
+bool program_await_answers(const Program *program, GError **error)
+{
+    const Remote *remote = program->backend->remote;
+    int rows = program->batch->examples;
+    return !remote ||
+           (program_await(program, error) &&
+            remote->fetch(program->plan, program_tapped(program, TAP_PROBABILITIES, 0), rows,
+                          error) &&
+            remote->fetch(program->plan, program_tapped(program, TAP_LOSS, 0), rows, error));
+}
+
+bool program_move_moments(const Program *program, Direction direction, GError **error)
+{
+    const Backend *backend = program->backend;
+    bool moved = program_await(program, error);
+    for (Value value = 0; backend->remote && value < (Value)program->tape->shapes->len; value++) {
+        const Buffer *buffer = &program->buffers[value];
+        if (moved && buffer->moments)
+            moved = backend_move(
+                backend, buffer->moments[0], backend->remote->moments(program->plan, value),
+                2 * sizeof(float) * buffer->shape->rows * buffer->width, direction, error);
+    }
+    return moved;
 }
 
 int program_useful_cores(const Program *program)

@@ -10,9 +10,10 @@
 typedef struct {
     float *const *along, *const *across; /* by example */
     int groups, along_stride, across_stride;
+    Outer of;
 } OuterRows;
 
-typedef struct {
+struct Buffer {
     const Shape *shape;
     bool learns;      /* the program wants its gradient */
     int stride;       /* floats from one group of a row to the next; the padding stays zero */
@@ -23,7 +24,7 @@ typedef struct {
         moments; /* a trained parameter's: for each row, the optimiser's mean and then its square */
     OuterRows *outers;
     int outer_count;
-} Buffer;
+};
 
 typedef enum {
     STAGE_PREPARE,  /* what depends on parameters alone */
@@ -54,6 +55,7 @@ struct Launch {
 
 struct Program {
     const Tape *tape;
+    const Weights *weights;
     const Backend *backend;
     const float *pretrained; /* the rows that follow a word table's own */
     int pretrained_count;
@@ -74,8 +76,19 @@ Program *program_new(const Weights *weights, const Vectors *vectors, Capacity ca
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
-/* Runs the step that program->batch describes. */
+/* Runs the step that program->batch describes. A remote back end may only have begun it on return,
+ * but the batch is free to be filled again. */
 void program_run(Program *program, int cores);
+
+/* Waits for every step so far. */
+bool program_await(const Program *program, GError **error);
+
+/* The same, and then TAP_PROBABILITIES and TAP_LOSS can be read. The other taps can be read only
+ * if the back end is not remote. */
+bool program_await_answers(const Program *program, GError **error);
+
+/* Waits, and then does for the optimiser's moments what weights_move() does for weights. */
+bool program_move_moments(const Program *program, Direction direction, GError **error);
 
 int program_useful_cores(const Program *program);
 

@@ -17,7 +17,7 @@ CHOICES(optimizers, "adam", "adagrad", "sgd")
 CHOICES(at_forms, "added", "joined")
 CHOICES(path_kinds, "all", "automatic", "manual", "none")
 CHOICES(merges, "tied", "free")
-CHOICES(devices, "auto", "cpu")
+CHOICES(devices, "auto", "cpu", "cuda")
 
 static const char *tasks(int index)
 {
@@ -126,7 +126,8 @@ const Setting setting_table[] = {
     INT(threads, 0, 64, "0", NULL,
         "The most cores to use; 0 is as many as help. It never changes a result", .live = true,
         .absent = "0"),
-    PICK(device, devices, "auto", NULL, "Where to train"),
+    PICK(device, devices, "auto", NULL,
+         "Where to compute; auto trains on a GPU if there is one and the run is long"),
     REAL(speed, 0, 1e9, "0", NULL,
          "Slow down to this many examples a second, to be watched; 0 is full speed", .live = true,
          .absent = "0"),

@@ -13,6 +13,7 @@ typedef enum { SPLIT_TEXTS, SPLIT_RANDOM } Split;
 typedef enum { AT_ADDED, AT_JOINED } AtScores;
 typedef enum { PATHS_ALL, PATHS_AUTOMATIC, PATHS_MANUAL, PATHS_NONE } Paths;
 typedef enum { MERGE_TIED, MERGE_FREE } Merge;
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } Device;
 enum { MODEL_AUTO };
 
 /* A choice is the index of its name; a text is owned, and NULL when unset. */

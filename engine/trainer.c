@@ -1,5 +1,6 @@
 #include "engine/trainer.h"
 
+#include "engine/cpu/cpu.h"
 #include "engine/formulas.h"
 #include "engine/inference.h"
 #include "engine/inherit.h"
@@ -90,6 +91,8 @@ Trainer *trainer_new(Model *model, const Corpus *corpus, const Predictor *origin
     weights_initialise(trainer->weights, model->vocabulary, stream(trainer, STREAM_WEIGHTS));
     if (origin && !inherit_weights(trainer->weights, model, origin, error))
         return NULL;
+    if (!weights_move(trainer->weights, TO_DEVICE, error))
+        return NULL;
     list_state(trainer);
     trainer_steer(trainer, model->settings);
     trainer->inference = inference_new(model, trainer->weights, PURPOSE_ANSWER);
@@ -169,29 +172,61 @@ int trainer_step(Trainer *trainer, int cores, Scores *scores)
     Batch *batch = trainer->program->batch;
     describe_step(trainer, batch);
     program_run(trainer->program, cores);
-    for (int e = 0; e < batch->examples; e++)
+    for (int e = 0; e < batch->examples && !trainer->program->backend->remote; e++)
         answer_score(trainer->program, e, e, scores);
     return batch->examples;
+}
+
+bool trainer_catch_up(Trainer *trainer, Scores *scores, GError **error)
+{
+    const Program *program = trainer->program;
+    if (!program->backend->remote)
+        return true;
+    int cells = trainer->model->label_count * trainer->model->label_count;
+    g_autofree int64_t *confusion = g_new(int64_t, cells);
+    g_autofree double *losses = g_new(double, program->capacity.examples);
+    if (!program_await(program, error) ||
+        !program->backend->remote->collect(program->plan, confusion, losses, error))
+        return false;
+    for (int i = 0; i < cells; i++) {
+        scores->count[i] += confusion[i];
+        scores->examples += confusion[i];
+    }
+    for (int e = 0; e < program->capacity.examples; e++)
+        scores->loss += losses[e];
+    return true;
 }
 
 bool trainer_score(Trainer *trainer, const Corpus *corpus, int cores, Scores *scores,
                    GError **error)
 {
-    return inference_run(trainer->inference, corpus, cores, answer_score, scores, error);
+    return program_await(trainer->program, error) &&
+           inference_run(trainer->inference, corpus, cores, answer_score, scores, error);
 }
 
 Predictor *trainer_snapshot(const Trainer *trainer, GError **error)
 {
-    Weights *copy = weights_copy(trainer->weights, error);
+    const Backend *backend = trainer->weights->backend;
+    if (!program_await(trainer->program, error))
+        return NULL;
+    Weights *copy =
+        weights_copy(trainer->weights, backend->remote ? cpu_backend() : backend, error);
     return copy ? predictor_new(trainer->model, copy) : NULL;
 }
 
-const GArray *trainer_save(Trainer *trainer)
+static bool move_state(Trainer *trainer, Direction direction, GError **error)
 {
-    return trainer->state;
+    return program_move_moments(trainer->program, direction, error) &&
+           weights_move(trainer->weights, direction, error);
+}
+
+const GArray *trainer_save(Trainer *trainer, GError **error)
+{
+    return move_state(trainer, TO_HOST, error) ? trainer->state : NULL;
 }
 
 bool trainer_restore(Trainer *trainer, const Safetensors *file, GError **error)
 {
-    return safetensors_read_all(file, trainer->state, error);
+    return safetensors_read_all(file, trainer->state, error) &&
+           move_state(trainer, TO_DEVICE, error);
 }

@@ -21,13 +21,18 @@ int trainer_useful_cores(const Trainer *trainer);
 void trainer_steer(Trainer *trainer, const Settings *settings);
 
 /* Learns from the next batch, and adds to `scores` how the model did on it beforehand. It returns
- * the batch's size. The number of cores changes no result. */
+ * the batch's size. The number of cores changes no result.
+ *
+ * On a GPU it does not wait for the step, and leaves `scores` behind until trainer_catch_up(),
+ * which also tells if a step has failed. */
 int trainer_step(Trainer *trainer, int cores, Scores *scores);
+bool trainer_catch_up(Trainer *trainer, Scores *scores, GError **error);
 
 /* Adds to `scores` how the present weights do on a labelled corpus. */
 bool trainer_score(Trainer *trainer, const Corpus *corpus, int cores, Scores *scores,
                    GError **error);
 
+/* It answers on the CPU, wherever it was trained. */
 Predictor *trainer_snapshot(const Trainer *trainer, GError **error);
 
 /* The only way out and in for the trainer's state, which is all that one step leaves to the next.
@@ -35,5 +40,5 @@ Predictor *trainer_snapshot(const Trainer *trainer, GError **error);
  *   "step"          U8: the steps taken, as a little-endian 64-bit number
  *   "weights.NAME"  F32 [rows, runs, columns], for each parameter
  *   "moments.NAME"  F32 [rows, 2, runs, columns]: the optimiser's mean and square, if it learns */
-const GArray *trainer_save(Trainer *trainer);
+const GArray *trainer_save(Trainer *trainer, GError **error);
 bool trainer_restore(Trainer *trainer, const Safetensors *file, GError **error);

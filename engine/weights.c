@@ -19,31 +19,60 @@ static void lay_out(Weights *weights)
 Weights *weights_new(const Tape *tape, const Backend *backend, GError **error)
 {
     g_autoptr(Weights) weights = g_new(Weights, 1);
-    *weights = (Weights){tape, backend, g_new0(float **, tape->shapes->len), {0}};
+    *weights = (Weights){tape, backend, g_new0(float **, tape->shapes->len), {0}, NULL};
     lay_out(weights);
     weights->arena = (Arena){.block = backend_allocate(backend, weights->arena.size, error)};
     if (!weights->arena.block)
         return NULL;
     lay_out(weights);
+    if (backend->remote &&
+        !(weights->remote = backend->remote->allocate(weights->arena.size, error)))
+        return NULL;
     return g_steal_pointer(&weights);
 }
 
-Weights *weights_copy(const Weights *weights, GError **error)
+float *weights_remote(const Weights *weights, Value parameter)
 {
-    Weights *copy = weights_new(weights->tape, weights->backend, error);
-    for (guint value = 0; copy && value < weights->tape->shapes->len; value++) {
+    return (float *)(weights->remote +
+                     ((char *)weights->rows[parameter][0] - weights->arena.block));
+}
+
+/* Between the numbers that the kernels of `weights` use, and the rows of `host`. */
+static bool transfer(const Weights *weights, Weights *host, Direction direction, GError **error)
+{
+    for (Value value = 0; value < (Value)weights->tape->shapes->len; value++) {
         const Shape *shape = tape_shape(weights->tape, value);
-        if (shape->parameter.name)
-            memcpy(copy->rows[value][0], weights->rows[value][0],
-                   sizeof(float) * shape->rows * width_of(shape));
+        size_t size = sizeof(float) * shape->rows * width_of(shape);
+        if (!shape->parameter.name)
+            continue;
+        if (!weights->remote)
+            memcpy(host->rows[value][0], weights->rows[value][0], size);
+        else if (!backend_move(weights->backend, host->rows[value][0],
+                               weights_remote(weights, value), size, direction, error))
+            return false;
     }
-    return copy;
+    return true;
+}
+
+bool weights_move(Weights *weights, Direction direction, GError **error)
+{
+    return !weights->remote || transfer(weights, weights, direction, error);
+}
+
+Weights *weights_copy(const Weights *weights, const Backend *backend, GError **error)
+{
+    g_autoptr(Weights) copy = weights_new(weights->tape, backend, error);
+    return copy && transfer(weights, copy, TO_HOST, error) && weights_move(copy, TO_DEVICE, error)
+               ? g_steal_pointer(&copy)
+               : NULL;
 }
 
 void weights_free(Weights *weights)
 {
     if (weights->arena.block)
         weights->backend->release(weights->arena.block, weights->arena.size);
+    if (weights->remote)
+        weights->backend->remote->release(weights->remote);
     g_free(weights->rows);
     g_free(weights);
 }

@@ -2,6 +2,7 @@
 #include "engine/cpu/blas.h"
 #include "engine/cpu/cpu.h"
 #include "engine/cpu/fft.h"
+#include "engine/cuda/cuda.h"
 #include "sessions/state.h"
 
 #include <sys/utsname.h>
@@ -23,10 +24,10 @@ json_t *workbench_doctor(const Workbench *workbench)
     g_autofree char *processor = processor_name();
     g_autofree char *workspace = g_filename_display_name(workbench->workspace->folder);
     g_autofree char *share = g_filename_display_name(workbench->workspace->places.share);
+    g_autofree char *gpu = cuda_describe();
     return json_pack("{ss ss si ss ss ss ss ss ss ss ss}", "version", DYMEM_VERSION, "cpu",
                      processor, "cores", workbench->cores.total, "kernel", cpu_backend()->name,
                      "blas", blas_version(), "blas_core", blas_core(), "blas_check",
                      blas_check() ? "ok" : "wrong product; set OPENBLAS_CORETYPE=Haswell", "fft",
-                     fft_version(), "gpu", "none: this build has no CUDA back end", "workspace",
-                     workspace, "share", share);
+                     fft_version(), "gpu", gpu, "workspace", workspace, "share", share);
 }

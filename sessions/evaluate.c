@@ -1,4 +1,5 @@
 /* Scoring a run on a labelled file. */
+#include "engine/device.h"
 #include "sessions/figures/report.h"
 #include "sessions/outcome.h"
 #include "sessions/state.h"
@@ -42,9 +43,12 @@ static json_t *evaluate(const Predictor *predictor, void *data, Progress *progre
     for (guint i = 0; predictor->model->detector && i < part.examples->len; i++)
         evaluation->strangers +=
             !model_category(predictor->model, g_array_index(part.examples, Example, i).aspect);
+    g_autoptr(Predictor) placed = device_predictor(evaluation->options->device, predictor, error);
+    if (!placed)
+        return NULL;
     cores_join(evaluation->cores);
     json_t *scores = outcome_score(
-        predictor, &part, cores_grant(evaluation->cores, evaluation->options->threads), error);
+        placed, &part, cores_grant(evaluation->cores, evaluation->options->threads), error);
     cores_leave(evaluation->cores);
     json_object_update_new(scores,
                            json_pack("{ss sO}", "run", evaluation->run, "skipped", skipped));

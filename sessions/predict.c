@@ -2,6 +2,7 @@
  * the chunks before it are out. A chunk ends early when a pipe has no more, so each line of a
  * conversation is answered at once. */
 #include "datasets/unicode.h"
+#include "engine/device.h"
 #include "sessions/labeller.h"
 #include "sessions/material.h"
 #include "sessions/sink.h"
@@ -193,12 +194,15 @@ static json_t *predict(const Predictor *predictor, void *data, Progress *progres
     const char *input = order->options->train;
     ReadOptions options = material_reading(order->options, predictor->model, progress);
     options.unlabelled = true;
+    g_autoptr(Predictor) placed = device_predictor(order->options->device, predictor, error);
+    if (!placed)
+        return NULL;
     g_autoptr(Sink) sink = sink_open(order->output, order->stream, input, progress, error);
     if (!sink)
         return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     Stream stream = {.order = order,
-                     .predictor = predictor,
+                     .predictor = placed,
                      .progress = progress,
                      .reading = PTHREAD_MUTEX_INITIALIZER,
                      .names = names,

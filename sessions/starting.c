@@ -198,7 +198,8 @@ Run *workbench_fork(Workbench *workbench, Run *parent, json_t *given, GError **e
 
 /* ---- Going on ---- */
 
-/* Gives `settings` the files that `given` names, and leaves the rest of it in `others`. */
+/* Gives `settings` the files and device that `given` names, and leaves the rest of it in `others`.
+ */
 static bool move_files(Settings *settings, json_t *given, json_t *others,
                        const Workspace *workspace, GError **error)
 {
@@ -210,7 +211,7 @@ static bool move_files(Settings *settings, json_t *given, json_t *others,
         const Setting *setting = setting_find(name, NULL);
         bool moved = setting && setting->type == SETTING_PATH && json_string_length(value) > 0 &&
                      json_is_string(json_object_get(before, name));
-        json_object_set(moved ? files : others, name, value);
+        json_object_set(moved || g_str_equal(name, "device") ? files : others, name, value);
     }
     return json_object_size(files) == 0 ||
            (settings_change(settings, files, error) && material_locate(settings, workspace, error));

@@ -1,6 +1,8 @@
 /* A run's start and end. What lies between is in training/. */
 #include "engine/cpu/blas.h"
 #include "engine/cpu/cpu.h"
+#include "engine/cuda/cuda.h"
+#include "engine/device.h"
 #include "engine/model_file.h"
 #include "sessions/outcome.h"
 #include "sessions/training/state.h"
@@ -56,6 +58,10 @@ static void describe(Training *training, const Backend *backend)
     material_describe(material, summary);
     json_t *machine = json_pack("{ss ss ss}", "dymem", DYMEM_VERSION, "kernel", backend->name,
                                 "blas", blas_core());
+    if (backend->remote) {
+        g_autofree char *card = cuda_describe();
+        json_object_set_new(machine, "gpu", json_string(card));
+    }
     json_t *before = json_object_get(summary, "machine");
     if (before && !json_equal(before, machine))
         json_array_append_new(json_object_get(summary, "warnings"),
@@ -79,8 +85,12 @@ static bool prepare(Training *training, GError **error)
     training->material =
         material_prepare(assignment->settings, json_object_get(training->summary, "checksums"),
                          assignment->workspace, training->progress, error);
-    const Backend *backend = cpu_backend();
-    if (!training->material || !make_trainer(training, backend, error))
+    if (!training->material)
+        return false;
+    const Backend *backend =
+        device_for_training(assignment->settings->device, training->material->model,
+                            training->material->parts[PART_TRAIN].corpus, error);
+    if (!backend || !make_trainer(training, backend, error))
         return false;
     describe(training, backend);
     if (!training_restore(training, error) || !training_store_record(training, error))

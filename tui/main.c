@@ -1,4 +1,5 @@
 /* dymem: with no command the workbench, and otherwise that command. */
+#include "engine/cuda/cuda.h"
 #include "scripting/help.h"
 #include "scripting/line.h"
 #include "tui/printer.h"
@@ -56,6 +57,7 @@ static int run(char *const *arguments)
 int main(int count, char **arguments)
 {
     choose_character_set();
+    cuda_prepare_process();
     int status = run(arguments + (count > 0));
     errno = 0;
     if (!fflush(stdout) && !ferror(stdout))

@@ -135,7 +135,7 @@ static void plan_for(Plan *plan, const Launch *launch)
         plan->tile_examples = many ? BLAS_TILE : LARGE_TILE;
 }
 
-static void *make_plan(const Program *program)
+static void *make_plan(const Program *program, GError **error G_GNUC_UNUSED)
 {
     blas_prepare();
     Plan *plan = g_new(Plan, 1);
@@ -282,7 +282,7 @@ static void run(void *data, int cores)
 
 #define BACKEND(isa)                                                                               \
     {                                                                                              \
-#isa, &cpu_kernels_##isa, allocate, release, make_plan, run, useful_cores, discard         \
+#isa, &cpu_kernels_##isa, allocate, release, make_plan, run, useful_cores, discard, NULL   \
     }
 
 static const Backend backends[] = {

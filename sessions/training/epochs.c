@@ -166,16 +166,19 @@ static bool take_step(Training *training, GError **error)
     double start = now();
     training->report.threads = grant(training);
     int examples = trainer_step(training->trainer, training->report.threads, scores);
+    int64_t step = ++place->step;
+    bool plotted = step * POINTS_PER_EPOCH / steps > (step - 1) * POINTS_PER_EPOCH / steps;
+    if (plotted && !trainer_catch_up(training->trainer, scores, error))
+        return false;
     place->epoch_seconds += now() - start;
     place->examples += examples;
     if (training->settings->speed > 0)
         training->step_due =
             fmax(training->step_due, start - PACE_SLACK) + examples / training->settings->speed;
-    int64_t step = ++place->step;
     training->report.epoch = (double)step / steps;
     if (!check_finite(training, scores, error))
         return false;
-    if (step * POINTS_PER_EPOCH / steps > (step - 1) * POINTS_PER_EPOCH / steps) {
+    if (plotted) {
         plot(training, CURVE_TRAIN_LOSS,
              (scores->loss - place->loss_plotted) / (scores->examples - place->examples_plotted));
         place->loss_plotted = scores->loss;

@@ -66,13 +66,14 @@ static json_t *place_to_json(const Training *training, int64_t metrics_size)
 static bool write_checkpoint(Training *training, GError **error)
 {
     int64_t metrics_size;
-    if (!metrics_sync(training->metrics, &metrics_size, error) ||
+    if (!trainer_catch_up(training->trainer, training->scores, error) ||
+        !metrics_sync(training->metrics, &metrics_size, error) ||
         !training_store_record(training, error))
         return false;
     json_auto_t *place = place_to_json(training, metrics_size);
-    g_autoptr(GBytes) file = checkpoint_write(training->trainer, training->best, place);
+    g_autoptr(GBytes) file = checkpoint_write(training->trainer, training->best, place, error);
     g_autofree char *path = training_file(training, RUN_CHECKPOINT);
-    return store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+    return file && store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
 }
 
 bool training_checkpoint(Training *training, GError **error)

@@ -20,10 +20,14 @@ static void draw_run(Canvas canvas, int start, const Run *run)
     double speed = run->examples_per_s;
     if (*text_at(run->summary, "source"))
         g_string_append_printf(facts, " · %s", text_at(run->summary, "source"));
-    if (run->state == RUN_TRAINING && speed > 0)
-        g_string_append_printf(facts, " · %.*f%s ex/s · cpu×%d", speed >= 1e3 && speed < 1e4,
-                               speed < 1e3 ? speed : speed / 1e3, speed < 1e3 ? "" : "k",
-                               run->threads);
+    if (run->state == RUN_TRAINING && speed > 0) {
+        g_string_append_printf(facts, " · %.*f%s ex/s", speed >= 1e3 && speed < 1e4,
+                               speed < 1e3 ? speed : speed / 1e3, speed < 1e3 ? "" : "k");
+        if (json_object_get(json_object_get(run->summary, "machine"), "gpu"))
+            g_string_append(facts, " · gpu");
+        else
+            g_string_append_printf(facts, " · cpu×%d", run->threads);
+    }
     int room = canvas.width - 1 - start, name = MIN(text_width(run->name), room);
     while (facts->len && name + text_width(facts->str) > room)
         g_string_truncate(facts, g_strrstr(facts->str, " · ") - facts->str);

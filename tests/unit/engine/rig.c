@@ -70,6 +70,7 @@ Rig *rig_new(Recorder *record, const char *settings, const Backend *backend)
     rig->corpus = made_up_corpus(rig->settings);
     rig->weights = weights_new(rig->tape, backend, NULL);
     weights_initialise(rig->weights, NULL, 7);
+    assert_true(weights_move(rig->weights, TO_DEVICE, NULL));
     int count = corpus_size(rig->corpus);
     rig->program =
         program_new(rig->weights, NULL, capacity_for(rig->corpus, count), PURPOSE_TRAIN, NULL);
@@ -107,7 +108,15 @@ double rig_step(Rig *rig, int cores)
         if (buffer->moments)
             memset(buffer->moments[0], 0, sizeof(float) * 2 * buffer->shape->rows * buffer->width);
     }
+    assert_true(program_move_moments(rig->program, TO_DEVICE, NULL));
     program_run(rig->program, cores);
+    assert_true(program_move_moments(rig->program, TO_HOST, NULL));
+    assert_true(program_await_answers(rig->program, NULL));
+    return rig_objective(rig);
+}
+
+double rig_objective(const Rig *rig)
+{
     double objective = 0;
     for (int e = 0; e < rig->program->batch->examples; e++)
         objective += (double)rig->program->batch->target[e].weight *

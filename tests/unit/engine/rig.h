@@ -34,6 +34,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
 /* Takes a step from fresh moments, at the rate in the batch (0 unless a test sets it), and returns
  * the objective. */
 double rig_step(Rig *rig, int cores);
+double rig_objective(const Rig *rig);
 
 /* The last step's gradient, which Adam's mean holds a tenth of. */
 double rig_gradient(const Rig *rig, Value parameter, int row, int column);
