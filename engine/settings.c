@@ -112,12 +112,13 @@ static bool parse_number(Settings *settings, const Setting *setting, const char 
 static bool parse_choice(Settings *settings, const Setting *setting, const char *text,
                          GError **error)
 {
-    g_autoptr(GString) all = g_string_new(NULL);
-    for (int i = 0; setting->choice(i); i++) {
+    for (int i = 0; setting->choice(i); i++)
         if (g_ascii_strcasecmp(text, setting->choice(i)) == 0) {
             FIELD(int, settings, setting) = i;
             return true;
         }
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (int i = 0; setting->choice(i); i++) {
         const char *joint = setting->choice(i + 1) ? ", " : " or ";
         g_string_append_printf(all, "%s%s", i > 0 ? joint : "", setting->choice(i));
     }
@@ -143,8 +144,6 @@ static char *as_written(json_t *value)
 {
     if (json_is_string(value))
         return g_strdup(json_string_value(value));
-    if (json_is_boolean(value))
-        return g_strdup(json_is_true(value) ? "true" : "false");
     if (!json_is_array(value))
         return json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
     GString *list = g_string_new(NULL);
@@ -159,7 +158,9 @@ static bool take(Settings *settings, const Setting *setting, json_t *value, GErr
 {
     if (json_is_string(value))
         return parse(settings, setting, json_string_value(value), error);
-    /* Listing a workspace reads a great many numbers, so sound ones are not written out. */
+    /* Listing a workspace reads a great many values, so sound ones are not written out. */
+    if (json_is_boolean(value))
+        return parse(settings, setting, json_is_true(value) ? "true" : "false", error);
     bool numeric = setting->type == SETTING_INT || setting->type == SETTING_REAL;
     if (numeric && json_is_number(value) &&
         store_number(settings, setting, json_number_value(value)))

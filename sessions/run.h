@@ -49,7 +49,7 @@ typedef struct {
      * "recall", "support"}], "majority": {"label", "f1", "accuracy"}}.
      *
      * A run that has only been listed is brief, until workbench_load(): it has the keys above but
-     * "examples" and "skipped", and of its scores only the numbers and "measure". */
+     * "examples" and "skipped", and of its scores only "f1", "accuracy" and "loss". */
     json_t *summary;
 
     GArray *curves[CURVE_COUNT]; /* of CurvePoint; a saved run's are read by workbench_load() */

@@ -72,19 +72,25 @@ static void look_at(Workbench *workbench, const char *name, Depth depth)
 
 /* ---- Listing ---- */
 
-static bool take_from_index(Workbench *workbench, const char *name, json_t *row)
+/* Adds the runs that are new here, and have not changed since the index was written. */
+static void take_from_index(Workbench *workbench)
 {
-    Stamp stamp = json_integer_value(json_object_get(row, "stamp"));
-    if (!row || stamp != stamp_of_run(workbench->workspace, name, false))
-        return false;
-    json_object_del(row, "stamp");
-    Run *run = run_new(workbench, name);
-    bool sound = run_adopt_brief(run, json_incref(row), stamp);
-    if (sound)
-        workbench_add_run(workbench, run);
-    else
-        run_free(run);
-    return sound;
+    json_auto_t *rows = index_read(workbench->workspace);
+    size_t i;
+    json_t *row;
+    json_array_foreach (rows, i, row) {
+        const char *name = text_at(row, "run");
+        Stamp stamp = json_integer_value(json_object_get(row, "stamp"));
+        if (stamp <= STAMP_MISSING || g_hash_table_contains(workbench->by_name, name) ||
+            stamp != stamp_of_run(workbench->workspace, name, false))
+            continue;
+        json_object_del(row, "stamp");
+        Run *run = run_new(workbench, name);
+        if (run_adopt_brief(run, json_incref(row), stamp))
+            workbench_add_run(workbench, run);
+        else
+            run_free(run);
+    }
 }
 
 static void write_index(const Workbench *workbench)
@@ -108,36 +114,21 @@ static int earlier_start(const void *a, const void *b)
                ?: strcmp(left->name, right->name);
 }
 
-static void forget_all_but(Workbench *workbench, GStrv names)
-{
-    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-    for (; *names; names++)
-        g_hash_table_add(present, *names);
-    for (guint i = workbench->runs->len; i-- > 0;) {
-        Run *run = workbench->runs->pdata[i];
-        if (!run->job && !g_hash_table_contains(present, run->name))
-            workbench_forget_run(workbench, run);
-    }
-}
-
 static void list_runs(Workbench *workbench)
 {
+    GPtrArray *runs = workbench->runs;
     Stamp stamp = stamp_of_file(workbench->workspace->runs, true);
+    for (guint i = runs->len; i-- > 0;)
+        look_at(workbench, ((Run *)runs->pdata[i])->name, READ_BRIEF);
     g_auto(GStrv) names = workspace_run_names(workbench->workspace);
-    forget_all_but(workbench, names);
-    bool many = g_strv_length(names) >= workbench->runs->len + WORTH_INDEXING;
-    json_auto_t *index = many ? index_read(workbench->workspace) : NULL;
-    int unindexed = 0;
-    for (char **name = names; *name; name++) {
-        bool known = g_hash_table_contains(workbench->by_name, *name);
-        if (!known && take_from_index(workbench, *name, json_object_get(index, *name)))
-            continue;
-        look_at(workbench, *name, READ_BRIEF);
-        const Run *run = g_hash_table_lookup(workbench->by_name, *name);
-        unindexed += !known && run && !run_is_live(run);
-    }
-    g_ptr_array_sort(workbench->runs, earlier_start);
-    if (unindexed >= WORTH_INDEXING)
+    if (g_strv_length(names) >= runs->len + WORTH_INDEXING)
+        take_from_index(workbench);
+    guint known = runs->len, live = workbench->elsewhere->len;
+    for (char **name = names; *name; name++)
+        if (!g_hash_table_contains(workbench->by_name, *name))
+            look_at(workbench, *name, READ_BRIEF);
+    g_ptr_array_sort(runs, earlier_start);
+    if (runs->len - known >= workbench->elsewhere->len - live + WORTH_INDEXING)
         write_index(workbench);
     workbench->listed = stamp;
 }

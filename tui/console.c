@@ -178,7 +178,9 @@ void console_enter(Console *console, const char *line)
 void console_press(Console *console, const char *line)
 {
     g_autoptr(Job) job = run_command(console, line, &(bool){false});
-    if (job_done(job) && job_error(job))
+    if (!job_done(job))
+        console_follow(console, line_command(line), job);
+    else if (job_error(job))
         log_error(console, job_error(job));
 }
 

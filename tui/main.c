@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <malloc.h>
 #include <unistd.h>
 
 /* Only the character set follows the locale: numbers are read and written one way everywhere. */
@@ -58,6 +59,7 @@ int main(int count, char **arguments)
 {
     choose_character_set();
     cuda_prepare_process();
+    mallopt(M_MXFAST, 0); /* fast bins make freeing a large JSON value twice as slow */
     int status = run(arguments + (count > 0));
     errno = 0;
     if (!fflush(stdout) && !ferror(stdout))

@@ -55,8 +55,11 @@ void print_figures(FILE *stream, const Figures *figures)
     int width = PIPE_WIDTH, height;
     look_size(fileno(stream), &width, &height);
     g_autoptr(Grid) ruler = grid_new(width, 0, look.colours == COLOURS_NONE);
-    g_autoptr(Grid) grid = grid_new(width, draw_figures(canvas_of(ruler), figures), ruler->plain);
-    draw_figures(canvas_of(grid), figures);
+    int rows = draw_figures(canvas_of(ruler), figures);
+    g_autoptr(Grid) grid = grid_new(MAX(ruler->reach, 1), rows, ruler->plain);
+    Canvas canvas = canvas_of(grid);
+    canvas.width = width; /* laid out as before, without storing the empty margin */
+    draw_figures(canvas, figures);
     g_autoptr(GString) out = g_string_new(NULL);
     for (int y = 0; y < grid->height; y++) {
         print_row(out, &look, grid, y);

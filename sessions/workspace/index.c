@@ -21,8 +21,7 @@ json_t *index_brief(json_t *summary)
         "run",     "state",      "started", "settings", "group",    "parent",     "notes",
         "changes", "elsewhere",  "source",  "measure",  "coverage", "parameters", "epochs",
         "epoch_s", "best_epoch", "seconds", "dev",      "test",     "error",      NULL};
-    static const char *const numbers[] = {"f1",   "precision", "recall",  "accuracy",
-                                          "loss", "examples",  "measure", NULL};
+    static const char *const numbers[] = {"f1", "accuracy", "loss", NULL};
     json_t *brief = only(summary, keys);
     for (const char *const *part = (const char *[]){"dev", "test", NULL}; *part; part++)
         if (json_is_object(json_object_get(summary, *part)))
@@ -34,12 +33,12 @@ json_t *index_read(const Workspace *workspace)
 {
     g_autofree char *path = index_path(workspace);
     json_auto_t *file = load_json(path, NULL);
-    json_t *rows = json_object();
+    json_t *rows = json_object_get(file, "runs");
     if (g_strcmp0(json_string_value(json_object_get(file, "dymem")), DYMEM_VERSION) != 0)
-        return rows;
+        return NULL;
     size_t i;
     json_t *row, *before = NULL;
-    json_array_foreach (json_object_get(file, "runs"), i, row) {
+    json_array_foreach (rows, i, row) {
         if (before && json_object_get(row, "unlike")) {
             json_t *settings = json_copy(before);
             json_object_update(settings, json_object_get(row, "unlike"));
@@ -47,9 +46,8 @@ json_t *index_read(const Workspace *workspace)
             json_object_del(row, "unlike");
         }
         before = json_object_get(row, "settings");
-        json_object_set(rows, json_string_value(json_object_get(row, "run")), row);
     }
-    return rows;
+    return json_incref(rows);
 }
 
 /* NULL if the two have different keys, as those of different releases may. */

@@ -8,8 +8,8 @@
 /* A summary without its confusion matrices and other bulk, sharing the rest. */
 json_t *index_brief(json_t *summary);
 
-/* {name: brief summary with its "stamp"}; never NULL. */
+/* An array of brief summaries, each with its "stamp"; or NULL. */
 json_t *index_read(const Workspace *workspace);
 
-/* `rows` is an array of the same, best with like runs side by side. It spoils them. */
+/* `rows` is such an array, best with like runs side by side. It spoils them. */
 void index_write(const Workspace *workspace, json_t *rows);

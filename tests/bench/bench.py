@@ -249,7 +249,9 @@ class Bench:
         for number in range(1, count):
             record["settings"] |= {"lr": 10 ** draw.uniform(-4, -2), "hops": draw.randint(1, 8), "seed": number}
             record["started"] = f"2026-01-01T00:00:00.{number:06}Z"
-            record["dev"]["f1"], record["test"]["f1"] = draw.uniform(50, 75), draw.uniform(50, 75)
+            record |= {"epochs": draw.randint(5, 25), "epoch_s": draw.random(), "seconds": draw.uniform(1, 9)}
+            for part in ("dev", "test"):
+                record[part] |= {score: draw.uniform(0, 100) for score in ("f1", "accuracy", "loss")}
             (workspace / f"runs/holo-{number}").mkdir()
             (workspace / f"runs/holo-{number}/run.json").write_text(json.dumps(record, indent=2))
         first, *runs = (self.dymem("runs", f"workspace={workspace}") for _ in range(1 + ROUNDS))
@@ -259,7 +261,7 @@ class Bench:
             with opened(self.binary, str(workspace)) as workbench:
                 workbench.expect("dymem>")
                 workbench.send("view runs\r")
-                workbench.expect("dev F1")
+                workbench.expect("finished")
                 screens.append(time.perf_counter() - began)
         seconds = (first.seconds, statistics.median(run.seconds for run in runs), statistics.median(screens))
         row = [f"{count:,}", *(f"{each:.2f}" for each in seconds), f"{runs[0].megabytes:.0f}"]

@@ -60,7 +60,7 @@ Grid *grid_new(int width, int height, bool plain)
 {
     size_t count = (size_t)width * height;
     Grid *grid = g_new(Grid, 1);
-    *grid = (Grid){width, height, plain, g_new(GridCell, count)};
+    *grid = (Grid){width, height, plain, g_new(GridCell, count), 0};
     for (size_t i = 0; i < count; i++)
         grid->cells[i] = (GridCell){{' '}, INK_TEXT};
     return grid;
@@ -109,7 +109,10 @@ static bool shows_row(Canvas canvas, int y)
 static GridCell *put(Canvas canvas, int x, int y, Pen pen, gunichar glyph, int width)
 {
     int column = canvas.x + x;
-    if (x < 0 || column < 0 || column + width > canvas.right || !shows_row(canvas, y))
+    if (x < 0 || column < 0 || column + width > canvas.right)
+        return NULL;
+    canvas.grid->reach = MAX(canvas.grid->reach, column + width);
+    if (!shows_row(canvas, y))
         return NULL;
     GridCell *cell = grid_row(canvas.grid, canvas.y + y) + column;
     /* Half of a wide character cannot stay. */

@@ -21,6 +21,7 @@ typedef struct {
     int width, height;
     bool plain; /* it will be shown without colour, so figures must say it some other way */
     GridCell *cells;
+    int reach; /* how many columns have been drawn in, on rows out of sight too */
 } Grid;
 
 Grid *grid_new(int width, int height, bool plain);

@@ -61,9 +61,18 @@ int fsync(int fd G_GNUC_UNUSED)
     return fails() ? -1 : 0;
 }
 
+int fallocate64(int fd G_GNUC_UNUSED, int mode G_GNUC_UNUSED, off64_t offset G_GNUC_UNUSED,
+                off64_t size G_GNUC_UNUSED)
+{
+    return fails() ? -1 : 0;
+}
+
 int rename(const char *from, const char *to)
 {
-    return fails() ? -1 : renameat(AT_FDCWD, from, AT_FDCWD, to);
+    if (fails())
+        return -1;
+    unlinkat(AT_FDCWD, to, 0); /* or ext4 would wait for the disk, as fsync() here does not */
+    return renameat(AT_FDCWD, from, AT_FDCWD, to);
 }
 
 int unlink(const char *path)
