@@ -54,7 +54,7 @@ static void take_changes(Training *training)
     if (settings) {
         log_change(training, settings);
         make_due_changes(training);
-        training_try(training, training_store_record);
+        training_try(training, training_store_changes);
         training_report(training, true);
     }
     if (training->trainer)

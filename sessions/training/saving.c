@@ -29,6 +29,20 @@ bool training_store_record(Training *training, GError **error)
     return store_json(path, training->summary, error);
 }
 
+/* The rest of the record stays as it was, so that its scores are those of the checkpoint. */
+bool training_store_changes(Training *training, GError **error)
+{
+    json_t *changes = json_object_get(training->summary, "changes");
+    if (!changes)
+        return true;
+    g_autofree char *path = training_file(training, RUN_RECORD);
+    json_auto_t *record = load_json(path, error);
+    if (!record || json_equal(changes, json_object_get(record, "changes")))
+        return record;
+    json_object_set(record, "changes", changes);
+    return store_json(path, record, error);
+}
+
 void training_try(Training *training, bool save(Training *, GError **))
 {
     g_autoptr(GError) error = NULL;
@@ -68,12 +82,13 @@ static bool write_checkpoint(Training *training, GError **error)
     int64_t metrics_size;
     if (!trainer_catch_up(training->trainer, training->scores, error) ||
         !metrics_sync(training->metrics, &metrics_size, error) ||
-        !training_store_record(training, error))
+        !training_store_changes(training, error))
         return false;
     json_auto_t *place = place_to_json(training, metrics_size);
     g_autoptr(GBytes) file = checkpoint_write(training->trainer, training->best, place, error);
     g_autofree char *path = training_file(training, RUN_CHECKPOINT);
-    return file && store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+    return file && store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error) &&
+           training_store_record(training, error);
 }
 
 bool training_checkpoint(Training *training, GError **error)

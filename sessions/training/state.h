@@ -64,6 +64,7 @@ bool training_await_step(Training *training);
 /* saving.c */
 char *training_file(const Training *training, const char *name);
 bool training_store_record(Training *training, GError **error);
+bool training_store_changes(Training *training, GError **error);
 bool training_open_checkpoint(Training *training, GError **error);
 bool training_restore(Training *training, GError **error);
 bool training_checkpoint(Training *training, GError **error);

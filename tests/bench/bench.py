@@ -314,9 +314,10 @@ class Bench:
 
 def main() -> None:
     sections = ("epochs", "accuracy", "paths", "screen", "browse", "predict", "scaling", "vectors", "lexicon")
-    sections += ("listing", "sharing", "checkpoints", "session")
-    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(sections) or "DYMEM_DATA" not in os.environ:
-        raise SystemExit(f"{__doc__}Sections: {', '.join(sections)}")
+    sections += ("listing", "sharing", "checkpoints")
+    named = (*sections, "session")  # which takes an hour
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(named) or "DYMEM_DATA" not in os.environ:
+        raise SystemExit(f"{__doc__}Sections: {', '.join(named)}")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["DYMEM_WORKSPACE"] = f"{scratch}/workspace"

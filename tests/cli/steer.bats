@@ -158,8 +158,11 @@ LUA
     for name in parent wider; do dymem explain $name "The waiter was rude" aspect=service --json | jq '.[0].probabilities' >$name; done
     cmp parent wider
     refuses 2 "cannot change the model's shape" fork parent dim=4
+    dymem export parent model.safetensors
+    json fork model.safetensors lr=0 epochs=1 name=imported
+    holds ".dev == $(dymem show parent --json | jq .dev)"
     refuses 2 "needs its parent's labels" fork parent labels=positive,negative
-    [[ $(ls workspace/runs | xargs) == "parent redrawn still wider" ]]
+    [[ $(ls workspace/runs | xargs) == "imported parent redrawn still wider" ]]
 }
 
 @test "runs are renamed, noted and removed, and vectors go only once no run needs them" {

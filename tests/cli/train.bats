@@ -163,7 +163,7 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
     local words=(_ dreadful poor average good superb)
     { echo review,stars && for i in {1..200}; do echo "visit $i was ${words[i % 5 + 1]},$((i % 5 + 1))"; done; } >stars.csv
     json train train=stars.csv
-    holds '.settings | .model == "nbow" and .task == "message"'
+    holds '.run == "nbow-1" and (.settings | .model == "nbow" and .task == "message")'
     holds '.dev | .labels == ["1", "2", "3", "4", "5"] and .f1 == 100'
 }
 
@@ -208,6 +208,7 @@ answers() {
     holds 'map(.run) == ["terms", "categories", "messages", "killed"] and .[0].notes == "the first"'
     holds 'map(.state) == ["finished", "finished", "finished", "interrupted"]'
     for name in terms categories messages; do answers $name $name 1e-5; done
+    answers workspace/terms.safetensors terms 1e-5
     dymem resume killed speed=0
     answers killed unbroken 1e-3
     dymem unpin "Dire [wine]"

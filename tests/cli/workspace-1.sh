@@ -31,6 +31,7 @@ expect() { "$dymem" explain "$1" "Splendid soup but a rude waiter" --json >"work
 "$dymem" train "${common[@]}" name=categories model=tensor slices=2 task=category aspect_column=category
 "$dymem" train "${common[@]}" name=messages model=dag-lstm hidden=3 task=message "lexicons=$files/lexicon.txt@pmi"
 "$dymem" note terms "the first"
+"$dymem" export terms workspace/terms.safetensors
 "$dymem" pin "Dire [wine]"
 
 # A run killed within its first epoch, after a change; and what it would have come to.

@@ -47,9 +47,26 @@ static void settings_survive_saving(void **state G_GNUC_UNUSED)
     assert_true(first->lr == 0.1 + 0.2 && first->hops == 2 && first->freeze);
     assert_string_equal(first->labels, "bad,5");
     json_auto_t *saved = settings_to_json(first);
-    g_autoptr(Settings) second = settings_new(saved, NULL);
+    g_autoptr(Settings) second = settings_restore(saved, NULL);
     json_auto_t *again = settings_to_json(second);
     assert_true(json_equal(saved, again));
+}
+
+static void saved_settings_owe_nothing_to_the_defaults(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Settings) usual = settings_new(NULL, NULL);
+    for (const Setting *setting = setting_table; setting->name; setting++) {
+        json_auto_t *saved = settings_to_json(usual);
+        json_object_del(saved, setting->name);
+        g_autoptr(Settings) restored = settings_restore(saved, NULL);
+        bool text = setting->type == SETTING_TEXT || setting->type == SETTING_PATH;
+        assert_int_equal(restored != NULL, text || setting->absent);
+    }
+    json_auto_t *newer = settings_to_json(usual);
+    json_object_set_new(newer, "warmup", json_integer(5));
+    g_autoptr(GError) error = NULL;
+    assert_null(settings_restore(newer, &error));
+    assert_string_equal(error->message, "it has a setting of a newer dymem");
 }
 
 int main(void)
@@ -59,6 +76,7 @@ int main(void)
         cmocka_unit_test(the_paper_preset_is_the_papers_and_yields_to_the_user),
 
         cmocka_unit_test(settings_survive_saving),
+        cmocka_unit_test(saved_settings_owe_nothing_to_the_defaults),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
