@@ -58,6 +58,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, material_free)
  */
 void material_describe(const Material *material, json_t *summary);
 
+/* An error if any file read so far lacks its checksum in `before`, which may be NULL. */
+bool material_check_unchanged(const Material *material, const Settings *settings, json_t *before,
+                              GError **error);
+
 /* A few short dev examples that show attention well, as [{"text", "aspect", "begin", "end"}]. */
 json_t *material_samples(const Material *material);
 
