@@ -10,6 +10,7 @@ test="g++ libcmocka-dev bats jq tmux procps"
 lint="clang-format clang-tidy lua-check python3-venv"
 python="python3-venv"
 bench="time"
+bundle="python3 xz-utils libacl1-dev libbz2-dev liblz4-dev liblzma-dev libzstd-dev nettle-dev"
 fuzz="clang libclang-rt-dev"
 
 wanted=
@@ -20,6 +21,7 @@ for group; do
     lint) wanted="$wanted $lint" ;;
     python) wanted="$wanted $python" ;;
     bench) wanted="$wanted $bench" ;;
+    bundle) wanted="$wanted $bundle" ;;
     fuzz) wanted="$wanted $fuzz" ;;
     *) echo "packages.sh: no group is named $group" >&2 && exit 2 ;;
     esac

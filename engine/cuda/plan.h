@@ -61,6 +61,13 @@ void plan_clear(Plan *plan);
 GArray *plan_unroll(const Plan *plan, int times, bool clip);
 
 Array plan_array(const Plan *plan, const Buffer *buffer);
+float *plan_take_rows(Plan *plan, size_t rows, size_t width);
+
+/* A new array of the same shape, with no gradient. */
+Array plan_take_like(Plan *plan, Array array);
+
+/* Makes one call of the site's chores so far. */
+void plan_end_routines(const Site *site);
 
 /* About how many rows an extent has in a usual batch; a capacity is for the worst. */
 int plan_usual_rows(const Plan *plan, Extent extent);

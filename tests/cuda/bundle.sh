@@ -9,7 +9,7 @@ shift
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 into=$stage/dymem-gpu-check
-programs=("$build"/tests/cuda/{checker,parity_test,shim.so})
+programs=("$build"/tests/cuda/{checker.bundled,parity_test.bundled,shim.so})
 
 mkdir -p "$into"/{build/tests/cuda,lib,include}
 PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cuda python3 -c \
@@ -18,7 +18,9 @@ PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cuda python3 -c \
 done
 cp --parents LICENSE tests/cuda/{check.py,peers.py,lexicon.txt} tests/bench/*_peer.py share/demo/*.xml "$into"
 cp "$build/dymem-cuda.so" "$into/build"
-install -s "${programs[@]}" "$into/build/tests/cuda"
+for program in "${programs[@]}"; do
+    install -s "$program" "$into/build/tests/cuda/$(basename "$program" .bundled)"
+done
 
 # The C and C++ runtimes stay the host's, because NVIDIA's driver loads into the same process.
 ldd "${programs[@]}" | awk '$2 == "=>" && $1 !~ /^lib(c|m|stdc\+\+|gcc_s)\./ { print $3 }' | sort -u |

@@ -20,8 +20,14 @@ $(SHIM): $(CUDA_SOURCES) $(wildcard tests/cuda/shim/*) Makefile
 $(BUILD)/tests/cuda/engine.a: $(engine)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
 
-$(PARITY): $(call helpers,engine)
-$(PARITY) $(CHECKER): %: %.o $(BUILD)/tests/cuda/study.o $(BUILD)/tests/cuda/engine.a
+# Debian's shared libarchive needs glibc 2.36, for a part unused here, and many GPU hosts have 2.35.
+BUNDLED := $(PARITY).bundled $(CHECKER).bundled
+$(BUNDLED): LDLIBS = -Wl,--as-needed -lm $(subst -larchive,-l:libarchive.a, \
+	$(shell pkg-config --static --libs libarchive) $(shell pkg-config --libs $(LIBRARIES)))
+
+$(PARITY) $(PARITY).bundled: $(PARITY).o $(call helpers,engine)
+$(CHECKER) $(CHECKER).bundled: $(CHECKER).o
+$(PARITY) $(CHECKER) $(BUNDLED): $(BUILD)/tests/cuda/study.o $(BUILD)/tests/cuda/engine.a
 	@echo "  link  $@"
 	@$(CC) $(CODE_FLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS) -lcmocka -o $@
 
@@ -37,6 +43,6 @@ gpu-check:
 	@tests/python $(BUILD) bench tests/cuda/check.py $(BUILD) $(if $(REHEARSE),--rehearse)
 
 gpu-bundle:
-	@share/packages.sh build test
-	@$(MAKE) $(BUILD)/dymem-cuda.so $(PARITY) $(CHECKER) $(SHIM)
+	@share/packages.sh build test bundle
+	@$(MAKE) $(BUILD)/dymem-cuda.so $(BUNDLED) $(SHIM)
 	@tests/cuda/bundle.sh $(BUILD) $(CUDA_SOURCES) -- $(NVCC_FLAGS)

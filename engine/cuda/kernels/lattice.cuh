@@ -123,8 +123,9 @@ DEVICE void node_feed_back(const Chore &chore, const Visit &node)
         },
         [&](int i, float sum) {
             int child = i % inputs < n ? node.left : node.right;
-            (i < inputs ? gradient_row(chore.out, child)
-                        : value_row(chore.kept[LATTICE_DC], child))[i % n] += sum;
+            float *to = i < inputs ? gradient_row(chore.out, child)
+                                   : value_row(chore.kept[LATTICE_DC], child);
+            to[i % n] += sum;
         });
     for (int kind = NODE_CHAIN; node.vertex->kind < NODE_PRIOR && kind <= NODE_FORK; kind++) {
         const Array &input = chore.in[kind * BLOCK_PARTS + BLOCK_INPUT];
