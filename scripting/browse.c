@@ -5,6 +5,8 @@
 #include "sessions/group.h"
 #include "sessions/query.h"
 
+#include <xxhash.h>
+
 enum { MOST_MARKED = 100 };
 
 static json_t *choose(Workbench *workbench, const char *filter, const char *sort, GError **error)
@@ -24,6 +26,22 @@ Job *browse_handle_runs(const Call *call, GError **error)
 
 /* ---- The view's rows ---- */
 
+/* Changes when the list may have. Most revisions are only a selection or a point on a curve. */
+static uint64_t fingerprint(Workbench *workbench)
+{
+    const GPtrArray *runs = workbench_runs(workbench);
+    uint64_t sum = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        const Run *run = runs->pdata[i];
+        const uint64_t facts[] = {(uintptr_t)run, run->state, g_str_hash(run->name),
+                                  g_str_hash(text_at(run->summary, "notes")),
+                                  run_is_live(run) ? (uintptr_t)run->summary
+                                                   : (uint64_t)run->epoch};
+        sum = XXH3_64bits_withSeed(facts, sizeof facts, sum);
+    }
+    return sum;
+}
+
 /* Changes nothing if the filter or the key is wrong. */
 static bool arrange(Desk *desk, const char *filter, const char *sort, GError **error)
 {
@@ -32,17 +50,19 @@ static bool arrange(Desk *desk, const char *filter, const char *sort, GError **e
         return false;
     Listing before = desk->listing;
     desk->listing = (Listing){g_strdup(filter), g_strdup(sort), roster_new(chosen, before.roster),
-                              workbench_revision(desk->workbench)};
+                              workbench_revision(desk->workbench), fingerprint(desk->workbench)};
     listing_clear(&before);
     return true;
 }
 
 const Roster *browse_roster(Desk *desk)
 {
-    const Listing *listing = &desk->listing;
-    workbench_runs(desk->workbench);
-    if ((!listing->roster || listing->revision != workbench_revision(desk->workbench)) &&
-        !arrange(desk, listing->filter, listing->sort, NULL))
+    Listing *listing = &desk->listing;
+    uint64_t revision = workbench_revision(desk->workbench);
+    bool current = listing->roster && (listing->revision == revision ||
+                                       listing->fingerprint == fingerprint(desk->workbench));
+    listing->revision = revision;
+    if (!current && !arrange(desk, listing->filter, listing->sort, NULL))
         arrange(desk, NULL, NULL, NULL); /* they were saved by another version */
     return listing->roster;
 }

@@ -18,7 +18,7 @@ typedef void JobWatcher(const Command *command, Job *job, bool awaited, void *da
 typedef struct {
     char *filter, *sort; /* or NULL */
     Roster *roster;
-    uint64_t revision; /* the workbench's, when that was made */
+    uint64_t revision, fingerprint; /* of the workbench and its runs, when that was last right */
 } Listing;
 
 void listing_clear(Listing *listing);

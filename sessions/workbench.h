@@ -8,8 +8,8 @@
 
 typedef struct Workbench Workbench;
 
-/* `workspace` may be NULL, for $DYMEM_WORKSPACE or else $XDG_DATA_HOME/dymem. */
-Workbench *workbench_open(const char *workspace, GError **error);
+/* `folder` may be NULL, for $DYMEM_WORKSPACE or else $XDG_DATA_HOME/dymem. */
+Workbench *workbench_open(const char *folder, GError **error);
 
 /* Stops every run, which saves it, cancels every other job, and turns the loop until all are done.
  */

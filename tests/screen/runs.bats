@@ -99,3 +99,16 @@ listed() { [[ $(screen | grep -oP '^│ .{4}\K\w+(?= +finished)' | xargs) == "$1
     enter 'compare first on=demo'
     shows 'model.safetensors ties with first'
 }
+
+@test "the list follows notes, names, and runs that come and go" {
+    open 140 30
+    press M-3
+    enter 'note worth keeping'
+    shows '▸ first .* worth keeping'
+    enter 'rename best'
+    shows '▸ best +finished'
+    quick name=second
+    eventually listed 'best second'
+    dymem remove best
+    eventually listed second
+}
