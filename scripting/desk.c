@@ -2,9 +2,8 @@
 
 enum { PATIENCE_US = 2 * G_USEC_PER_SEC };
 
-Desk *desk_open(const char *workspace, GError **error)
+Desk *desk_open(Workbench *workbench)
 {
-    Workbench *workbench = workbench_open(workspace, error);
     if (!workbench)
         return NULL;
     Desk *desk = g_new0(Desk, 1);

@@ -45,7 +45,8 @@ typedef struct {
     int exit_status;   /* as a script gave it to os.exit */
 } Desk;
 
-Desk *desk_open(const char *workspace, GError **error);
+/* Takes the workbench; NULL for NULL. */
+Desk *desk_open(Workbench *workbench);
 
 /* Keeps the job in `scripts` until it is done. */
 void desk_add_script(Desk *desk, Job *job);

@@ -12,14 +12,11 @@ static void tick(void *data)
         runs_follow(workbench);
 }
 
-Workbench *workbench_open(const char *folder, GError **error)
+Workbench *workbench_visit(const char *folder)
 {
-    Workspace *workspace = workspace_open(folder, error);
-    if (!workspace)
-        return NULL;
     Workbench *workbench = g_new(Workbench, 1);
     *workbench =
-        (Workbench){.workspace = workspace,
+        (Workbench){.workspace = workspace_new(folder),
                     .loop = loop_new(),
                     .cores.total = cores_available(),
                     .jobs = g_ptr_array_new(),
@@ -33,6 +30,15 @@ Workbench *workbench_open(const char *folder, GError **error)
                     .attention = {.pins = json_array(), .rows = json_array()}};
     loop_repeat(workbench->loop, TICK_MS, tick, workbench);
     return workbench;
+}
+
+Workbench *workbench_open(const char *folder, GError **error)
+{
+    Workbench *workbench = workbench_visit(folder);
+    if (workspace_make(workbench->workspace, error))
+        return workbench;
+    workbench_close(workbench);
+    return NULL;
 }
 
 void workbench_close(Workbench *workbench)

@@ -11,6 +11,9 @@ typedef struct Workbench Workbench;
 /* `folder` may be NULL, for $DYMEM_WORKSPACE or else $XDG_DATA_HOME/dymem. */
 Workbench *workbench_open(const char *folder, GError **error);
 
+/* The same, for work that starts no run: a workspace that is not there is not made. */
+Workbench *workbench_visit(const char *folder);
+
 /* Stops every run, which saves it, cancels every other job, and turns the loop until all are done.
  */
 void workbench_close(Workbench *workbench);

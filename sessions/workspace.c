@@ -23,7 +23,7 @@ static char *share_folder(void)
     return g_canonicalize_filename(SHARE_FOLDER, program ? beside : NULL);
 }
 
-Workspace *workspace_open(const char *folder, GError **error)
+Workspace *workspace_new(const char *folder)
 {
     g_autofree char *usual = g_build_filename(g_get_user_data_dir(), "dymem", NULL);
     if (!folder || !*folder)
@@ -37,11 +37,13 @@ Workspace *workspace_open(const char *folder, GError **error)
     workspace->places =
         (Places){.share = share_folder(),
                  .downloads = g_build_filename(workspace->folder, "downloads", NULL)};
-    if (g_mkdir_with_parents(workspace->runs, 0777) == 0)
-        return workspace;
-    (void)FAIL(error, "cannot make the workspace %s: %s", workspace->folder, g_strerror(errno));
-    workspace_free(workspace);
-    return NULL;
+    return workspace;
+}
+
+bool workspace_make(const Workspace *workspace, GError **error)
+{
+    return g_mkdir_with_parents(workspace->runs, 0777) == 0 ||
+           FAIL(error, "cannot make the workspace %s: %s", workspace->folder, g_strerror(errno));
 }
 
 void workspace_free(Workspace *workspace)

@@ -41,9 +41,11 @@ typedef struct {
     Places places;
 } Workspace;
 
-/* Makes the folders that are missing. */
-Workspace *workspace_open(const char *folder, GError **error);
+Workspace *workspace_new(const char *folder);
 void workspace_free(Workspace *workspace);
+
+/* Makes the folders that are missing. */
+bool workspace_make(const Workspace *workspace, GError **error);
 
 /* ---- Runs ---- */
 

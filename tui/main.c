@@ -2,6 +2,7 @@
 #include "engine/cuda/cuda.h"
 #include "scripting/help.h"
 #include "scripting/line.h"
+#include "sessions/exported.h"
 #include "tui/printer.h"
 #include "tui/screen.h"
 #include "tui/shell.h"
@@ -30,6 +31,13 @@ static int print_help(const Request *request)
     return 0;
 }
 
+/* Nor does an exported model, unless a run is to be started from it. */
+static bool only_asks_a_file(const Request *request)
+{
+    return request && request->command->takes_model && !request->command->background &&
+           exported_is_path(request->words[0]);
+}
+
 static int run(char *const *arguments)
 {
     g_autoptr(GError) error = NULL;
@@ -47,7 +55,9 @@ static int run(char *const *arguments)
         print_note("dymem: ", "the workbench needs a terminal; dymem help lists the commands");
         return 2;
     }
-    Desk *desk = desk_open(invocation.workspace, &error);
+    Desk *desk =
+        desk_open(only_asks_a_file(request) ? workbench_visit(invocation.workspace)
+                                            : workbench_open(invocation.workspace, &error));
     if (!desk)
         return shell_fail(error);
     if (request)

@@ -89,7 +89,9 @@ static char *real_start(const char *path)
 
 static bool spares_workspace(const char *path, const Workspace *workspace, GError **error)
 {
-    g_autofree char *runs = real_start(workspace->runs), *target = real_start(path);
+    g_autofree char *runs = realpath(workspace->runs, NULL), *target = real_start(path);
+    if (!runs)
+        return true;
     size_t length = strlen(runs);
     return !g_str_has_prefix(target, runs) || (target[length] && target[length] != '/') ||
            FAIL_USAGE(error, "%s is among the workspace's runs; name a file elsewhere", path);

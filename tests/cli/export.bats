@@ -23,7 +23,7 @@ quick() { dymem train "${QUICK[@]}" "$@" >/dev/null 2>&1; }
     holds ".test.f1 == $(dymem eval true.safetensors demo --json | jq .f1)"
     dymem export true.safetensors copy.safetensors
     dymem predict copy.safetensors new.csv | cmp - true.csv
-    [[ $(dymem runs --json) == '[]' ]]
+    [[ ! -e workspace ]]
 }
 
 @test "an exported model carries its lexicon, and is no run to steer" {
