@@ -87,7 +87,8 @@ static void two_dashes_end_the_options(G_GNUC_UNUSED void **state)
 static void completion_inserts_what_the_choices_share(void **state)
 {
     static const char *const cases[][2] = {
-        {"exp", "explain "},
+        {"expl", "explain "},
+        {"sort dev_", "sort dev_file "},
         {"ru", "run"},
         {"train epo", "train epochs="},
         {"train lr=1 preset=p", "train lr=1 preset=paper "},
@@ -97,7 +98,7 @@ static void completion_inserts_what_the_choices_share(void **state)
         {"train train=\"./é ", "train train=\"./é 1/"},
         {"view at", "view attention "},
         {"help dropo", "help dropout "},
-        {"x = dymem.ex", "x = dymem.explain("},
+        {"x = dymem.expl", "x = dymem.explain("},
         {"train nothing", "train nothing"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
