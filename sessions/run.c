@@ -122,6 +122,15 @@ bool run_adopt_brief(Run *run, json_t *brief, Stamp stamp)
     return adopt_saved(run, brief, NULL, NULL);
 }
 
+void run_shed(Run *run)
+{
+    run_adopt_brief(run, index_brief(run->summary), STAMP_MISSING);
+    run->state = run_is_live(run) ? RUN_INTERRUPTED : run->state;
+    g_clear_pointer(&run->link->predictor, predictor_unref);
+    for (Curve curve = 0; curve < CURVE_COUNT; curve++)
+        g_free(g_array_steal(run->curves[curve], NULL));
+}
+
 /* ---- Its folder ---- */
 
 void run_read_notes(Run *run)

@@ -35,7 +35,8 @@ void workbench_forget_run(Workbench *workbench, Run *run)
         before = workbench->watched && runs->len ? runs->pdata[runs->len - 1] : NULL;
     if (workbench->selected == run)
         workbench_select(workbench, before);
-    workbench_spare_memory(workbench, run);
+    if (!run->job)
+        run_shed(run);
 }
 
 /* The run of that name as it is now. If it has no folder, the error is one that is_missing(). */
@@ -159,7 +160,7 @@ const GPtrArray *workbench_runs(Workbench *workbench)
 void workbench_load(Workbench *workbench, Run *run)
 {
     g_autoptr(GError) error = NULL;
-    if (run->link->charted || run->link->file || run->job)
+    if (run->link->charted || run->link->file || run->job || run->removed)
         return;
     if (!run_refresh(run, READ_WHOLE, &error))
         workbench_complain(workbench, error);

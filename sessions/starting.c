@@ -236,7 +236,7 @@ static bool revive(Run *run, json_t *given, GError **error)
     json_auto_t *change = settings_live(others, error);
     if (!change || !live_start(run,
                                (Assignment){.settings = g_steal_pointer(&settings),
-                                            .summary = json_incref(record)},
+                                            .summary = json_deep_copy(record)},
                                change, false, error))
         return false;
     workspace_touch(workbench->workspace);

@@ -103,6 +103,9 @@ bool run_adopt_brief(Run *run, json_t *brief, Stamp stamp);
 typedef enum { READ_BRIEF, READ_WHOLE } Depth;
 bool run_refresh(Run *run, Depth depth, GError **error);
 
+/* Frees the bulk of a removed run, whose Run stays for whoever points to it. */
+void run_shed(Run *run);
+
 void run_read_notes(Run *run);
 void run_read_curves(Run *run);
 void run_write_pulse(Run *run);

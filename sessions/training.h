@@ -23,4 +23,4 @@ typedef struct {
 /* A JobWork on an Assignment, whose value is the record. Cancelling the job and waking the mailbox
  * stops the run, which is then saved like any other. A run that fails before its first step sends
  * no summary, and writes over nothing. */
-json_t *training_work(void *assignment, Progress *progress, GError **error);
+json_t *training_work(void *data, Progress *progress, GError **error);

@@ -14,6 +14,8 @@ static void tick(void *data)
 
 Workbench *workbench_visit(const char *folder)
 {
+    /* GLib makes a lock with the first error, which TSan takes for a race if two runs need it. */
+    g_error_free(g_error_new_literal(DYMEM_ERROR, ERROR_FAILED, ""));
     Workbench *workbench = g_new(Workbench, 1);
     *workbench =
         (Workbench){.workspace = workspace_new(folder),

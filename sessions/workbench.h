@@ -65,7 +65,7 @@ void workbench_select(Workbench *workbench, Run *run);
  * settings_new() takes them. A run that fails before its first step leaves nothing in the workspace
  * or in workbench_runs(), and the selection goes back.
  */
-Run *workbench_train(Workbench *workbench, json_t *settings, GError **error);
+Run *workbench_train(Workbench *workbench, json_t *given, GError **error);
 
 /* The first-run experience: trains on the demo corpus, paced to be watched, with Table 7's sentence
  * in the attention panel. */
@@ -73,29 +73,29 @@ Run *workbench_demo(Workbench *workbench, GError **error);
 
 /* Starts `count` runs as a group, with seeds that count up from the settings'. See group_follow().
  */
-Job *workbench_train_seeds(Workbench *workbench, json_t *settings, int count, GError **error);
+Job *workbench_train_seeds(Workbench *workbench, json_t *given, int count, GError **error);
 
 /* Starts a run from the weights that `parent` answers with, and its settings but for those given.
  */
-Run *workbench_fork(Workbench *workbench, Run *parent, json_t *settings, GError **error);
+Run *workbench_fork(Workbench *workbench, Run *parent, json_t *given, GError **error);
 
 /* Of Run: those that are live in this process, oldest first. */
 const GPtrArray *workbench_training(const Workbench *workbench);
 
 typedef enum { ORDER_PAUSE, ORDER_RESUME, ORDER_STOP, ORDER_SET, ORDER_COUNT } RunOrder;
 
-/* An order acts between two steps, as does the change to `settings`, an object that may be empty.
- * It is an error if the run's state does not allow it. The job is done, with the value true, once
- * the process that trains the run has the order, or if that is another and is to stop, has stopped.
+/* An order acts between two steps, as does the change to the `given` settings, an object that may
+ * be empty. It is an error if the run's state does not allow it. The job is done, with the value
+ * true, once the process that trains the run has the order, or if that is another and is to stop,
+ * has stopped.
  *
  * Resuming a run that is over trains it on here, and the job is the run's. Its settings may also
  * say where its files have moved to. */
-Job *workbench_order(Workbench *workbench, Run *run, RunOrder order, json_t *settings,
-                     GError **error);
+Job *workbench_order(Workbench *workbench, Run *run, RunOrder order, json_t *given, GError **error);
 
 /* Deletes runs and groups, named with commas between; none if any is live. Damaged ones go too. The
  * value is {"removed": [name]}. */
-json_t *workbench_remove(Workbench *workbench, const char *names, GError **error);
+json_t *workbench_remove(Workbench *workbench, const char *list, GError **error);
 
 /* Deletes the workspace's copy of a vector file, unless a run needs it; or for "unused", all that
  * no run needs. The value is as above. */
