@@ -93,7 +93,7 @@ class Check:
         self.data = find_data()
         self.sizes = ["dim=8", "hidden=4", "hops=1"] * rehearsal
         if rehearsal:
-            self.data |= {part: ROOT / f"share/demo/{part}.xml" for part in ("train", "test")}
+            self.data |= dict.fromkeys(("train", "test"), ROOT / "share/demo/test.xml")
 
     def left(self) -> float:
         return max(self.deadline - time.monotonic(), 0.01)
@@ -110,7 +110,7 @@ class Check:
         return done.stdout
 
     def train(self, model: str, *settings: str, runs: int = 1) -> Any:
-        lexicons = ",".join(str(self.data[name]) for name in ("unigrams", "bigrams", "mpqa"))
+        lexicons = ",".join(str(self.data[name]) for name in ("mpqa", "unigrams", "bigrams")[: 3 - 2 * self.rehearsal])
         settings += (f"model={model}", *self.sizes, *[f"lexicons={lexicons}"] * (model == "dag-lstm"))
         return json.loads(self.run(self.programs / "checker", runs, *settings))
 
@@ -137,7 +137,7 @@ class Check:
         """Cut as the peers cut them, so that every program reads as many words."""
         path = self.scratch / "debates.tsv.gz"
         with gzip.open(self.data["debates"], "rt", encoding="utf-8") as source:
-            header, *rows = itertools.islice(source, 0, 24_000 if self.rehearsal else None, 1 + 39 * self.rehearsal)
+            header, *rows = itertools.islice(source, 0, 24_000 if self.rehearsal else None, 1 + 31 * self.rehearsal)
         with gzip.open(path, "wt", encoding="utf-8", compresslevel=1) as cut:
             cut.write(header)
             for text, rest in (row.split("\t", 1) for row in rows):
@@ -149,9 +149,12 @@ class Check:
         restaurants, debates = self.data["train"], self.debates()
         ours = ["preset=paper", "update=rows", "device=cuda", f"epochs={2 if self.rehearsal else 6}"]
         theirs = ["epochs=2", "patience=0", f"test={ROOT}/share/demo/test.xml", *self.sizes]
+        enough = [f"train={ROOT}/share/demo/train.xml"] * self.rehearsal  # the peers hold 500 out
         with_topics = [model for model in MODELS if model != "td-lstm"]  # which needs a term
         return [
-            Workload("batch 25", list(MODELS), [f"train={restaurants}", "batch=25"], [*ours, "length_cap=95"], theirs),
+            Workload(
+                "batch 25", list(MODELS), [f"train={restaurants}", "batch=25"], [*ours, "length_cap=95"], theirs + enough
+            ),
             Workload(
                 "batch 200", with_topics, [f"train={debates}", "batch=200", "task=category"], ours, [*theirs, "classes=2"]
             ),
