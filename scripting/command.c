@@ -49,8 +49,8 @@ const Option *command_option(const Command *command, const char *name)
 
 bool command_takes_setting(const Command *command, const Setting *setting)
 {
-    static const char *const reading[] = {"task", "labels", "encoding", NULL};
-    static const char *const files[] = {"dev", "test", "vectors", NULL};
+    static const char *const reading[] = {"labels", "encoding", NULL};
+    static const char *const files[] = {"task", "dev", "test", "vectors", NULL};
     bool device = g_str_equal(setting->name, "device");
     if (command->takes >= TAKES_LIVE_SETTINGS)
         return setting->live || (command->takes == TAKES_RESUMING_SETTINGS &&
@@ -187,7 +187,7 @@ static bool bind_words(const Request *request, char **words, const char **run, G
 static Run *find_run(const Command *command, const Desk *desk, const char *name, GError **error)
 {
     if (!name && !desk->has_screen && !workbench_selected(desk->workbench)) {
-        (void)FAIL_USAGE(error, "%s needs a run's name first; runs lists them", command->name);
+        refuse_usage(command, command->name, "needs a run's name (runs lists them)", error);
         return NULL;
     }
     Run *run = exported_find(desk->workbench, name, error);

@@ -41,6 +41,10 @@ static Job *handle_predict(const Call *call, GError **error)
         prediction.output = NULL;
     if (call->json && !prediction.output)
         prediction.format = "jsonl";
+    if (call->desk->has_screen && g_str_equal(prediction.input, "-")) {
+        (void)FAIL_USAGE(error, "standard input is the prompt here; name a file, or use explain");
+        return NULL;
+    }
     g_autofree char *model = exported_model_path(call->run);
     if (!sink_spares(prediction.output, prediction.stream, model, error))
         return NULL;

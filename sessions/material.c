@@ -1,5 +1,6 @@
 #include "sessions/material.h"
 
+#include "datasets/labels.h"
 #include "datasets/split.h"
 #include "engine/models/models.h"
 #include "sessions/tally.h"
@@ -82,10 +83,24 @@ bool material_locate(Settings *settings, const Workspace *workspace, GError **er
     return !settings->lexicons || locate_lexicons(settings, places, error);
 }
 
+/* A bare word that names no file was probably meant for the catalogue. */
+static bool check_bare_name(const Places *places, const char *name, GError **error)
+{
+    if (strpbrk(name, "./:") || strcmp(name, "-") == 0 || g_file_test(name, G_FILE_TEST_EXISTS))
+        return true;
+    g_auto(GStrv) names = catalogue_names(places, "train");
+    const char *nearest = nearest_name(name, (const char *const *)names);
+    if (nearest)
+        return FAIL(error, "no file or data set is named %s; did you mean %s?", name, nearest);
+    return FAIL(error, "no file or labelled data set is named %s", name);
+}
+
 bool material_locate_one(Settings *settings, const char *name, PartName part,
                          const Workspace *workspace, GError **error)
 {
     if (!is_entry(&workspace->places, name, "train")) {
+        if (!check_bare_name(&workspace->places, name, error))
+            return false;
         g_free(settings->train);
         settings->train = g_strdup(name);
         return true;
@@ -239,6 +254,15 @@ static json_t *warnings_about(const Settings *asked, const Model *model)
                                           "fetch nrc-hashtag` gets one, for lexicons=nrc-hashtag"));
     if (asked->lexicons && !architecture_at(model->settings->model)->uses_lexicon)
         json_array_append_new(list, json_string("its model does not use lexicons; dag-lstm does"));
+    g_auto(GStrv) labels = g_strsplit(asked->labels ?: "", ",", 0);
+    g_autoptr(GString) label = g_string_new(NULL);
+    for (char **name = labels; *name; name++) {
+        label_normalise(label, *name);
+        if (label->len > 0 && model_label(model, label->str) == NO_LABEL)
+            json_array_append_new(
+                list,
+                json_sprintf("labels= lists \"%s\", which no training example has", label->str));
+    }
     return list;
 }
 

@@ -84,7 +84,7 @@ static void write_value(GString *out, json_t *value)
     else if (!json_object_size(value) && !json_array_size(value))
         g_string_append(out, "none");
     json_object_foreach (value, key, item) {
-        g_string_append_printf(out, "%s%s ", gap, key);
+        g_string_append_printf(out, "%s%s%s ", gap, key, g_ascii_isalpha(*key) ? "" : ":");
         write_value(out, item);
         gap = " · ";
     }

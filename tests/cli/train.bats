@@ -75,6 +75,10 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
     holds '.test.labels == ["negative", "positive"] and .skipped.neutral > 500'
     json eval two demo
     holds '.labels == ["negative", "positive"] and .skipped.neutral + .examples == 428'
+    json train "${QUICK[@]}" labels=Positive,negative,nuetral
+    holds '.warnings == ["labels= lists \"nuetral\", which no training example has"]'
+    refuses 2 "eval takes no task=" eval two demo task=category
+    refuses 1 "did you mean demo?" eval two dmeo
 }
 
 @test "a word that only the vectors know has its vector, in test files and when typed" {
