@@ -25,22 +25,16 @@ INLINE int even_block(int left, int most)
 }
 
 /* Makes a run-time size of 1 to 10 a constant, for which `call` is unrolled into registers. */
-#define CONSTANT_CASE(n, most, call)                                                               \
-    case n:                                                                                        \
-        if ((n) <= (most))                                                                         \
-            call(n);                                                                               \
-        break;
+// clang-format off
+#define CONSTANT_CASE(n, most, call) case n: if ((n) <= (most)) call(n); break;
 #define WITH_CONSTANT(size, most, call)                                                            \
     switch (size) {                                                                                \
-        CONSTANT_CASE(1, most, call)                                                               \
-        CONSTANT_CASE(2, most, call)                                                               \
-        CONSTANT_CASE(3, most, call)                                                               \
-        CONSTANT_CASE(4, most, call)                                                               \
-        CONSTANT_CASE(5, most, call)                                                               \
-        CONSTANT_CASE(6, most, call)                                                               \
+        CONSTANT_CASE(1, most, call) CONSTANT_CASE(2, most, call) CONSTANT_CASE(3, most, call)     \
+        CONSTANT_CASE(4, most, call) CONSTANT_CASE(5, most, call) CONSTANT_CASE(6, most, call)     \
         CONSTANT_CASE(7, most, call) CONSTANT_CASE(8, most, call) CONSTANT_CASE(9, most, call)     \
-            CONSTANT_CASE(10, most, call)                                                          \
+        CONSTANT_CASE(10, most, call)                                                              \
     }
+// clang-format on
 
 /* ---- dots: out = A B' ---- */
 
