@@ -65,6 +65,13 @@ static int run(char *const *arguments)
     return request ? shell_run(desk, request) : screen_run(desk);
 }
 
+/* As with `| head`. The write that failed may be long past, so errno cannot tell. */
+static bool reader_has_left(void)
+{
+    struct pollfd output = {STDOUT_FILENO, POLLOUT, 0};
+    return poll(&output, 1, 0) > 0 && output.revents & POLLERR;
+}
+
 int main(int count, char **arguments)
 {
     choose_character_set();
@@ -74,7 +81,7 @@ int main(int count, char **arguments)
     errno = 0;
     if (!fflush(stdout) && !ferror(stdout))
         return status;
-    if (errno != EPIPE)
+    if (!reader_has_left())
         print_note("dymem: cannot write the output: ", g_strerror(errno ?: EIO));
     return status ?: 1;
 }

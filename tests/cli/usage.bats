@@ -105,3 +105,10 @@ has_an_epoch() { grep -qs dev_f1 "$DYMEM_WORKSPACE/runs/$1"/*.jsonl; }
         dymem explain $signal "Nice [place]"
     done
 }
+
+@test "a reader that leaves early is no cause for a message" {
+    run -0 bash -c '{ sleep 0.2; "$0" help reference; } | true' "$DYMEM"
+    [[ -z $output ]]
+    run -0 bash -c '"$0" data demo rows=true | head -c 1 >/dev/null' "$DYMEM"
+    [[ -z $output ]]
+}
