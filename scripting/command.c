@@ -3,6 +3,7 @@
 #include "scripting/browse.h"
 #include "sessions/exported.h"
 #include "sessions/figures/report.h"
+#include "sessions/group.h"
 
 const Command *command_find(const char *name, GError **error)
 {
@@ -213,7 +214,9 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
     }
     if (!bind_options(&call, request, error) || !bind_words(request, words, &run, error))
         return NULL;
-    if (command->arguments->kind == ARGUMENT_RUN &&
+    if (command->takes_group && run && !workbench_find(desk->workbench, run, NULL))
+        g_ptr_array_extend_and_steal(runs, group_members(desk->workbench, run));
+    if (command->arguments->kind == ARGUMENT_RUN && runs->len == 0 &&
         !(call.run = find_run(command, desk, run, error)))
         return NULL;
     if (command->arguments->kind == ARGUMENT_RUNS) {

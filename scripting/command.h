@@ -86,6 +86,7 @@ struct Command {
     bool streams;     /* with no output=, it writes to the request's stream */
     bool screen_only; /* it makes no sense in the shell */
     bool takes_model; /* its runs may be paths of exported models */
+    bool takes_group; /* its run may be a group: the call then has `runs`, and no `run` */
     bool json_lines;  /* an array is printed as JSON, an element a line, rather than reported */
     bool with_curves; /* the shell adds the selected run's charts to the report */
 };

@@ -1,6 +1,7 @@
 #include "scripting/steer.h"
 
 #include "sessions/figures/report.h"
+#include "sessions/group.h"
 
 enum { MOST_SEEDS = 100 };
 
@@ -22,24 +23,30 @@ Job *steer_fork(const Call *call, GError **error)
     return run_job(workbench_fork(call->workbench, call->run, call->settings, error));
 }
 
+static Job *give_order(const Call *call, RunOrder order, GError **error)
+{
+    return call->run ? workbench_order(call->workbench, call->run, order, call->settings, error)
+                     : group_order(call->workbench, call->runs, order, call->settings, error);
+}
+
 Job *steer_pause(const Call *call, GError **error)
 {
-    return workbench_order(call->workbench, call->run, ORDER_PAUSE, call->settings, error);
+    return give_order(call, ORDER_PAUSE, error);
 }
 
 Job *steer_resume(const Call *call, GError **error)
 {
-    return workbench_order(call->workbench, call->run, ORDER_RESUME, call->settings, error);
+    return give_order(call, ORDER_RESUME, error);
 }
 
 Job *steer_stop(const Call *call, GError **error)
 {
-    return workbench_order(call->workbench, call->run, ORDER_STOP, call->settings, error);
+    return give_order(call, ORDER_STOP, error);
 }
 
 Job *steer_set(const Call *call, GError **error)
 {
-    return workbench_order(call->workbench, call->run, ORDER_SET, call->settings, error);
+    return give_order(call, ORDER_SET, error);
 }
 
 Job *steer_rename(const Call *call, GError **error)

@@ -13,6 +13,15 @@ GPtrArray *group_members(Workbench *workbench, const char *name)
     return members;
 }
 
+bool group_check_name(Workbench *workbench, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) members = group_members(workbench, name);
+    if (members->len > 0)
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "a group named %s exists already",
+                    name);
+    return members->len == 0;
+}
+
 typedef struct {
     Job *job;
     GPtrArray *members; /* of Job */
@@ -42,7 +51,12 @@ static void settle(const Group *group)
             job_settle(group->job, NULL, g_error_copy(job_error(member)));
             return;
         }
-        json_array_append(summaries, job_value(member));
+        if (json_is_object(job_value(member)))
+            json_array_append(summaries, job_value(member));
+    }
+    if (json_array_size(summaries) == 0) {
+        job_settle(group->job, json_true(), NULL);
+        return;
     }
     job_settle(group->job,
                json_pack("{ss sO so so}", "group", text_at(json_array_get(summaries, 0), "group"),
@@ -68,15 +82,52 @@ static void cancel_members(void *data)
         job_cancel(group->members->pdata[i]);
 }
 
-Job *group_follow(const GPtrArray *runs)
+/* Takes `jobs`, and a reference to each. Their values are summaries, or true for mere orders. */
+static Job *follow_jobs(GPtrArray *jobs)
 {
     Job *job = job_pending();
     Group *group = g_new(Group, 1);
-    *group = (Group){job, g_ptr_array_new_with_free_func((GDestroyNotify)job_unref), 0};
-    for (guint i = 0; i < runs->len; i++)
-        g_ptr_array_add(group->members, job_ref(((Run *)runs->pdata[i])->job));
+    *group = (Group){job, jobs, 0};
+    g_ptr_array_set_free_func(jobs, (GDestroyNotify)job_unref);
     job_on_cancel(job, cancel_members, group);
-    for (guint i = 0; i < runs->len; i++)
-        job_then(((Run *)runs->pdata[i])->job, member_ended, group);
+    for (guint i = 0, count = jobs->len; i < count; i++) /* the last call may free them */
+        job_then(jobs->pdata[i], member_ended, group);
     return job;
+}
+
+Job *group_follow(const GPtrArray *runs)
+{
+    GPtrArray *jobs = g_ptr_array_new();
+    for (guint i = 0; i < runs->len; i++)
+        g_ptr_array_add(jobs, job_ref(((Run *)runs->pdata[i])->job));
+    return follow_jobs(jobs);
+}
+
+Job *group_order(Workbench *workbench, const GPtrArray *members, RunOrder order, json_t *given,
+                 GError **error)
+{
+    guint able = 0;
+    bool revives = false;
+    for (guint i = 0; i < members->len; i++) {
+        Run *run = members->pdata[i];
+        if (!workbench_find(workbench, run->name, error)) /* which reads it again */
+            return NULL;
+        able += run_can_obey(run, order);
+        revives |= run_can_obey(run, order) && !run_is_live(run);
+    }
+    if (able == 0) /* the first one's refusal says why */
+        return workbench_order(workbench, members->pdata[0], order, given, error);
+    GPtrArray *jobs = g_ptr_array_new();
+    for (guint i = 0; i < members->len; i++) {
+        Run *run = members->pdata[i];
+        bool obeys = run_can_obey(run, order), revived = obeys && !run_is_live(run);
+        GError *cause = NULL;
+        if (obeys)
+            g_ptr_array_add(jobs, workbench_order(workbench, run, order, given, &cause)
+                                      ?: job_ready(NULL, cause));
+        if (revives && !revived)
+            g_ptr_array_add(jobs, run->job ? job_ref(run->job)
+                                           : job_ready(json_incref(run->summary), NULL));
+    }
+    return follow_jobs(jobs);
 }

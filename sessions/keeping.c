@@ -4,7 +4,7 @@
 
 bool workbench_rename(Workbench *workbench, Run *run, const char *name, GError **error)
 {
-    if (!workspace_check_name(name, error))
+    if (!workspace_check_name(name, error) || !group_check_name(workbench, name, error))
         return false;
     if (run_is_live(run))
         return run_refuse(run, "rename", error);

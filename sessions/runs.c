@@ -1,6 +1,7 @@
 /* The list of runs, kept in step with a workspace that other processes change too. Nothing tells of
  * a change over NFS, so this looks: at the runs folder, and at each run that is live elsewhere. */
 #include "sessions/figures/report.h"
+#include "sessions/group.h"
 #include "sessions/state.h"
 #include "sessions/workspace/index.h"
 
@@ -167,8 +168,12 @@ void workbench_load(Workbench *workbench, Run *run)
     run_read_curves(run);
 }
 
-bool runs_refuse_name(const Workbench *workbench, const char *name, GError **error)
+bool runs_refuse_name(Workbench *workbench, const char *name, GError **error)
 {
+    g_autoptr(GPtrArray) members = group_members(workbench, name);
+    if (members->len > 0)
+        return FAIL(error, "%s is a group; name one of its runs, such as %s", name,
+                    ((Run *)members->pdata[0])->name);
     g_auto(GStrv) names = workspace_run_names(workbench->workspace);
     const char *nearest = nearest_name(name, (const char *const *)names);
     if (nearest && strcmp(nearest, name) != 0)

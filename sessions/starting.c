@@ -57,6 +57,10 @@ static Run *create(Workbench *workbench, const Settings *settings, const char *n
 static Run *create_as(Workbench *workbench, const Settings *settings, const char *name, int member,
                       const char *parent, GError **error)
 {
+    /* A numbered name is free of folders, but a group's runs may have been renamed. */
+    bool might_clash = member == 1 || (member == 0 && settings->name);
+    if (might_clash && !group_check_name(workbench, name, error))
+        return NULL;
     g_autofree char *own = member ? g_strdup_printf("%s.%d", name, member) : g_strdup(name);
     return create(workbench, settings, own,
                   json_pack("{ss* ss*}", "group", member ? name : NULL, "parent", parent), error);
@@ -126,8 +130,7 @@ static bool check_group(Workbench *workbench, const Settings *settings, int coun
          *path; path++)
         if (g_str_equal(*path, "-"))
             return FAIL_USAGE(error, "standard input can feed one run, not %d; name a file", count);
-    g_autoptr(GPtrArray) members = settings->name ? group_members(workbench, settings->name) : NULL;
-    if (members && (members->len > 0 || g_hash_table_contains(workbench->by_name, settings->name)))
+    if (settings->name && workbench_find(workbench, settings->name, NULL))
         return fail_name_taken(settings->name, error);
     return check_room(workbench, count, error);
 }

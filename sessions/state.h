@@ -82,7 +82,7 @@ void workbench_spare_memory(Workbench *workbench, Run *run);
 void workbench_add_run(Workbench *workbench, Run *run);
 void workbench_forget_run(Workbench *workbench, Run *run);
 void runs_follow(Workbench *workbench);
-bool runs_refuse_name(const Workbench *workbench, const char *name, GError **error);
+bool runs_refuse_name(Workbench *workbench, const char *name, GError **error);
 
 /* run.c */
 Run *run_new(Workbench *workbench, const char *name);

@@ -65,6 +65,14 @@ bool run_refuse(const Run *run, const char *verb, GError **error)
                 run_is_elsewhere(run) ? " in another process" : "");
 }
 
+bool run_can_obey(const Run *run, RunOrder order)
+{
+    bool paused = run->state == RUN_PAUSED;
+    if (!run_is_live(run))
+        return order == ORDER_RESUME && run->state != RUN_FINISHED;
+    return order == ORDER_PAUSE ? !paused : order != ORDER_RESUME || paused;
+}
+
 Job *workbench_order(Workbench *workbench, Run *run, RunOrder order, json_t *given, GError **error)
 {
     if (order == ORDER_RESUME && !run_is_live(run))
@@ -74,8 +82,7 @@ Job *workbench_order(Workbench *workbench, Run *run, RunOrder order, json_t *giv
         return NULL;
     if (order == ORDER_SET && json_object_size(settings) == 0)
         return (void)FAIL_USAGE(error, "set needs a setting, as in: set lr=3e-4"), NULL;
-    bool paused = run->state == RUN_PAUSED;
-    if (!run_is_live(run) || (order == ORDER_PAUSE && paused) || (order == ORDER_RESUME && !paused))
+    if (!run_can_obey(run, order))
         return run_refuse(run, order == ORDER_SET ? "change" : order_names[order], error), NULL;
     if (!run->job)
         return deliver(workbench, run, order, settings, error);

@@ -84,6 +84,9 @@ const GPtrArray *workbench_training(const Workbench *workbench);
 
 typedef enum { ORDER_PAUSE, ORDER_RESUME, ORDER_STOP, ORDER_SET, ORDER_COUNT } RunOrder;
 
+/* Whether the run's state allows the order. */
+bool run_can_obey(const Run *run, RunOrder order);
+
 /* An order acts between two steps, as does the change to the `given` settings, an object that may
  * be empty. It is an error if the run's state does not allow it. The job is done, with the value
  * true, once the process that trains the run has the order, or if that is another and is to stop,

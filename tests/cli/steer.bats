@@ -148,6 +148,39 @@ LUA
     [[ $(ls workspace/runs) == holo-2 ]]
 }
 
+@test "a group is steered by its name, and resumes to the runs of an unbroken one" {
+    dymem train "${SMALL[@]}" epochs=2 seeds=3 name=whole
+    begin train "${SMALL[@]}" epochs=2 seeds=3 name=g speed=0.01
+    for i in 1 2 3; do eventually is g.$i '.state == "training"'; done
+    dymem set g.2 speed=0
+    eventually is g.2 '.state == "finished"'
+    dymem pause g
+    json runs group=g
+    holds 'map(.state) == ["paused", "finished", "paused"]'
+    refuses 2 "lr must be a number" set g lr=fast
+    dymem resume g
+    dymem set g checkpoint=5
+    for i in 1 3; do eventually is g.$i '.changes[0].settings.checkpoint == 5'; done
+    json stop g
+    holds '. == true'
+    wait "$pid"
+    refuses 1 "cannot stop g.1: it is stopped" stop g
+    json resume g speed=0
+    holds '.group == "g" and .dev.runs == 3 and (.runs | map(.run)) == ["g.1", "g.2", "g.3"]'
+    for i in 1 2 3; do same {g,whole}.$i; done
+    refuses 1 "g is a group; name one of its runs, such as g.1" show g
+}
+
+@test "a group's name is taken, even once its runs are renamed" {
+    dymem train "${SMALL[@]}" epochs=1 seeds=1
+    dymem rename holo-1.1 kept
+    refuses 1 "a group named holo-1 exists already" train "${SMALL[@]}" name=holo-1
+    refuses 1 "a group named holo-1 exists already" rename kept holo-1
+    refuses 1 "a run named kept exists already" train "${SMALL[@]}" name=kept seeds=2
+    json train "${SMALL[@]}" epochs=1 seeds=1
+    holds '.group == "holo-2"'
+}
+
 @test "a fork starts where its parent's best epoch was, even with other words" {
     json train "${SMALL[@]}" task=category epochs=4 name=parent
     json fork parent lr=0 epochs=1 name=still
