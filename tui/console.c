@@ -143,6 +143,8 @@ static void start(Console *console, const char *line)
     }
     if (!command || !command->screen_only)
         log_echo(console->log, continues ? "  " : "› ", line);
+    else if (!g_str_equal(command->name, "scroll"))
+        log_release(console->log); /* a long answer would hide what the command does */
     /* The help leaves no room for an answer. */
     if (console->desk->view == VIEW_HELP && !(command && command->screen_only))
         console->desk->view = VIEW_TRAIN;

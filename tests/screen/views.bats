@@ -73,6 +73,10 @@ load tmux
     shows '^│ speed .*Slow down.*full speed'
     press Escape
     shows 'dev confusion'
+    enter 'help settings'
+    hides 'dev confusion'
+    enter 'sort dev'
+    shows '1 run · by dev'
 }
 
 @test "every view survives every size" {
