@@ -50,10 +50,12 @@ static void finish_errand(Job *job, void *data)
     sem_post(&errand->done);
 }
 
-/* What stands for a value that is not waited for: the run's name, if the job is a run. */
-static json_t *receipt(const Desk *desk, const Job *job)
+/* What stands for a value that is not waited for: the name of the run or group that it started. */
+static json_t *receipt(const Desk *desk, const Request *request, const Job *job)
 {
     const Run *run = workbench_selected(desk->workbench);
+    if (run && json_object_get(request->options, "seeds"))
+        return json_pack("{sO*}", "group", json_object_get(run->summary, "group"));
     return json_pack("{ss*}", "run", run && run->job == job ? run->name : NULL);
 }
 
@@ -71,7 +73,7 @@ static void start_errand(void *data)
         errand->job = job;
         job_then(job, finish_errand, errand);
     } else {
-        errand->value = receipt(desk, job);
+        errand->value = receipt(desk, errand->request, job);
         sem_post(&errand->done);
     }
 }

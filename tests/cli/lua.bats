@@ -28,9 +28,12 @@ local run = dymem.train{data = "demo", epochs = 2, dim = 16, wait = false}.run
 dymem.pause(run)
 assert(dymem.show(run).state == "paused")
 dymem.resume(run)
+local group = dymem.train{data = "demo", dim = 4, seeds = 3, speed = 1, wait = false}.group
+assert(group == "holo-2")
+dymem.stop(group)
 LUA
     dymem run script.lua
-    [[ $(dymem runs --json | jq -r '.[0].state') == finished ]]
+    [[ $(dymem runs --json | jq -r '.[].state' | xargs) == "finished stopped stopped stopped" ]]
 }
 
 @test "an error is one line, with the script's line" {
