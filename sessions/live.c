@@ -56,14 +56,14 @@ static void advance_queue(Workbench *workbench)
 
 /* ---- Reports ---- */
 
-static void announce(const Run *run)
+static void announce(const Run *run, double epoch)
 {
     json_t *examples = json_object_get(run->summary, "examples");
     g_autoptr(GString) note = g_string_new(run->name);
     if (run->link->live.is_new)
         g_string_append(note, " started");
     else
-        g_string_append_printf(note, " resumed at epoch %.1f", run->epoch);
+        g_string_append_printf(note, " resumed at epoch %.1f", epoch);
     g_string_append_printf(note, ": %s train and %s dev examples",
                            digits_count(number_at(examples, "train")).text,
                            digits_count(number_at(examples, "dev")).text);
@@ -106,7 +106,7 @@ static void report_arrived(void *data)
     link->live.prepared |= report.prepared;
     show_state(run);
     if (report.prepared)
-        announce(run);
+        announce(run, report.prepared_at);
     if (report.note)
         workbench_note(link->workbench, "%s: %s", run->name, report.note);
     if (new_weights && run == link->workbench->selected)

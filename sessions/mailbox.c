@@ -87,6 +87,8 @@ void mailbox_send(Mailbox *mailbox, Report *report)
     TAKE_NEWER(&held->summary, &report->summary);
     TAKE_NEWER(&held->scores, &report->scores);
     TAKE_NEWER(&held->note, &report->note);
+    if (report->prepared)
+        held->prepared_at = report->epoch;
     held->prepared |= report->prepared;
     TAKE_NEWER(&held->predictor, &report->predictor);
     for (Curve curve = 0; curve < CURVE_COUNT; curve++)

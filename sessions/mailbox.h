@@ -11,7 +11,8 @@
 typedef struct {
     double epoch, examples_per_s, seconds_left;
     int threads;
-    bool prepared; /* this is its first report since it read its data */
+    bool prepared;      /* this is its first report since it read its data */
+    double prepared_at; /* the epoch then, as later reports may join this one */
     json_t *summary, *scores;
     char *note;
     Predictor *predictor;

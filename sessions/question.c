@@ -40,8 +40,13 @@ static void answered(Job *job G_GNUC_UNUSED, void *data)
 bool question_check(const Run *run, GError **error)
 {
     g_autofree char *path = exported_model_path(run);
-    return run->link->predictor || g_file_test(path, G_FILE_TEST_EXISTS) ||
-           FAIL(error, "%s has no model%s; it is %s", run->name, run_is_live(run) ? " yet" : "",
+    if (run->link->predictor || g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    if (run_is_elsewhere(run) && run->state == RUN_TRAINING)
+        return FAIL(error,
+                    "%s trains in another process, and has no checkpoint yet; pause writes one",
+                    run->name);
+    return FAIL(error, "%s has no model%s; it is %s", run->name, run_is_live(run) ? " yet" : "",
                 run_state_names[run->state]);
 }
 

@@ -132,6 +132,7 @@ LUA
     json runs
     holds 'map(.state) == ["stopped", "stopped", "stopped", "stopped"] and .[3].dev == null'
     json resume d
+    [[ $stderr == *"d resumed at epoch 0.0:"* ]]
     holds '.state == "finished" and .epochs == 2'
 }
 
@@ -150,8 +151,9 @@ LUA
 
 @test "a group is steered by its name, and resumes to the runs of an unbroken one" {
     dymem train "${SMALL[@]}" epochs=2 seeds=3 name=whole
-    begin train "${SMALL[@]}" epochs=2 seeds=3 name=g speed=0.01
+    begin train "${SMALL[@]}" epochs=2 seeds=3 name=g speed=0.01 checkpoint=1000
     for i in 1 2 3; do eventually is g.$i '.state == "training"'; done
+    refuses 1 "has no checkpoint yet; pause writes one" export g.1 model.safetensors
     dymem set g.2 speed=0
     eventually is g.2 '.state == "finished"'
     dymem pause g
