@@ -1,6 +1,7 @@
 #include "scripting/line.h"
 
 #include "sessions/exported.h"
+#include "sessions/group.h"
 
 #define SPACES " \t\r\n"
 
@@ -109,7 +110,8 @@ static void add_sentence(Request *request, const char *line, const GPtrArray *lo
     int count = loose->len;
     if (count > 1 && command_has_argument(request->command, ARGUMENT_RUN) &&
         ((count == 2 && words[1]->quoted) || g_str_has_suffix(words[0]->text, MODEL_EXTENSION) ||
-         workbench_find(workbench, words[0]->text, NULL))) {
+         workbench_find(workbench, words[0]->text, NULL) ||
+         !group_check_name(workbench, words[0]->text, NULL))) {
         request_add(request, line_expand_home(words[0]->text));
         words++, count--;
     }

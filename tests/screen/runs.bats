@@ -111,4 +111,8 @@ listed() { [[ $(screen | grep -oP '^│ .{4}\K\w+(?= +finished)' | xargs) == "$1
     eventually listed 'best second'
     dymem remove best
     eventually listed second
+    quick name=pair seeds=2
+    shows 'pair\.2'
+    enter 'note pair not for the selected run'
+    shows 'pair is a group'
 }
