@@ -208,6 +208,9 @@ void live_obey(Run *run, RunOrder order, json_t *settings)
     if (order != ORDER_PAUSE && order != ORDER_RESUME)
         return;
     live->paused = order == ORDER_PAUSE;
+    /* Pausing a group lets each queued run in just before its own pause; it must queue again. */
+    if (live->paused && !live->prepared)
+        live->admitted = false;
     run->paused_here = false;
     hold_or_release(run);
     advance_queue(run->link->workbench);

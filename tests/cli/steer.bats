@@ -136,6 +136,17 @@ LUA
     holds '.state == "finished" and .epochs == 2'
 }
 
+@test "a group that is paused and resumed keeps its queue" {
+    cat >queue.lua <<'LUA'
+dymem.train{name = "g", seeds = 6, train = arg[1], dim = 4, epochs = 1e6, patience = 0, wait = false}
+dymem.pause("g")
+dymem.resume("g")
+assert(#dymem.runs("state=queued") == 4)
+os.exit(0)
+LUA
+    taskset -c "$(taskset -cp $$ | grep -oP ': \K\d+')" "$DYMEM" run queue.lua "$ROOT/share/demo/test.xml"
+}
+
 @test "seeds= makes a group, whose runs are those of its seeds" {
     json train "${SMALL[@]}" epochs=1 seed=7 seeds=3
     holds '.group == "holo-1" and (.runs | map(.run, .settings.seed)) == ["holo-1.1", 7, "holo-1.2", 8, "holo-1.3", 9]'
