@@ -23,10 +23,11 @@ static bool check(Problem problem, GError **error)
     return !problem || FAIL(error, "the GPU failed: %s", problem);
 }
 
+/* Once any run's kernel has faulted, every call fails with that fault, allocations included. */
 static bool check_room(Problem problem, size_t size, GError **error)
 {
-    if (!problem)
-        return true;
+    if (g_strcmp0(problem, OUT_OF_MEMORY) != 0)
+        return check(problem, error);
     g_autofree char *amount = g_format_size(size);
     return FAIL(error,
                 "no room for %s on the GPU (%s): lower dim, slices or batch, or use "

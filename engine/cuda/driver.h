@@ -7,6 +7,9 @@
 /* NULL, or what went wrong, in static text. */
 typedef const char *Problem;
 
+/* The only one that asking for less can cure. */
+#define OUT_OF_MEMORY "out of memory"
+
 typedef struct Queue Queue; /* work runs in order within one, and overlaps between them */
 typedef struct Graph Graph;
 
@@ -24,6 +27,8 @@ typedef struct {
     Problem (*clear)(void *block, size_t size);
     Problem (*copy)(void *to, const void *from, size_t size); /* in either direction */
     Problem (*pin)(void **block, size_t size); /* host memory that kernels can read */
+
+    /* These may wait for every queue of the card. */
     void (*release)(void *block);
     void (*unpin)(void *block);
 

@@ -21,6 +21,8 @@ struct Queue {
 
 static Problem problem_of(cudaError_t status)
 {
+    if (status == cudaErrorMemoryAllocation)
+        return OUT_OF_MEMORY;
     return status == cudaSuccess ? NULL : cudaGetErrorString(status);
 }
 
@@ -137,7 +139,7 @@ static Problem queue_new(Queue **made)
 {
     Queue *queue = *made = (Queue *)calloc(1, sizeof(Queue));
     if (!queue)
-        return problem_of(cudaErrorMemoryAllocation);
+        return OUT_OF_MEMORY;
     TRY(cudaStreamCreateWithFlags(&queue->stream, cudaStreamNonBlocking));
     for (cudaEvent_t &event : queue->marks)
         TRY(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming));

@@ -124,8 +124,8 @@ static void add_context(Plan *plan)
     const Program *program = plan->program;
     Context *context = &plan->context;
     context->slot_size = step_capacity(plan);
-    if (context->slot_size > G_MAXUINT32)
-        plan->pool.problem = "a batch is too large to describe";
+    if (context->slot_size > G_MAXUINT32) /* beyond the reach of an Offset */
+        plan->pool.problem = OUT_OF_MEMORY;
     context->slot = pool_take(&plan->pool, sizeof *context->slot);
     context->step = pool_take(&plan->pool, context->slot_size);
     if (program->purpose == PURPOSE_TRAIN) {

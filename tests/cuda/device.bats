@@ -80,6 +80,21 @@ LUA
     [[ ${lines[1]} == *"no room for "*" on the GPU (out of memory)"* && ${lines[2]} == 1 ]]
 }
 
-@test "a launch that fails ends the run, and says so" {
+@test "after a kernel's fault, later runs give that reason, and auto takes the CPU" {
+    cat >three.lua <<LUA
+local function train(device)
+    return dymem.train{train = "$ROOT/share/demo/test.xml", model = "nbow", dim = 16, epochs = 1000000,
+        patience = 1, lr = 0, device = device}
+end
+print(select(2, pcall(train, "cuda")))
+print(select(2, pcall(train, "cuda")))
+print(train("auto").machine.gpu)
+LUA
+    DYMEM_SHIM_FAULT=1 run -0 --separate-stderr dymem run three.lua
+    [[ ${lines[0]} == *"the GPU failed: unspecified launch failure"* ]]
+    [[ ${lines[1]} == *"the GPU failed: unspecified launch failure"* && ${lines[2]} == nil ]]
+}
+
+@test "a kernel's fault ends the run, and says so" {
     DYMEM_SHIM_FAULT=1 refuses 1 "the GPU failed: unspecified launch failure" train "${TINY[@]}" device=cuda
 }

@@ -4,7 +4,7 @@
  *
  *   DYMEM_SHIM_REVERSED  run blocks, warps and lanes last to first
  *   DYMEM_SHIM_BYTES     how much memory the card has
- *   DYMEM_SHIM_FAULT     every launch fails */
+ *   DYMEM_SHIM_FAULT     a kernel faults, which fails every later allocation and wait */
 #include "engine/cuda/call.h"
 
 #include <cuda_runtime.h>
@@ -39,7 +39,7 @@ struct ShimEvent {
 static std::mutex card; /* guards these, and block.cpp */
 static std::map<void *, size_t> blocks;
 static size_t bytes_used;
-static bool diverged; /* as on a card, nothing runs after a kernel has failed */
+static bool faulted; /* as on a card, nothing works after a kernel has failed */
 
 #ifdef __SANITIZE_ADDRESS__
 constexpr bool SANITIZED = true;
@@ -103,6 +103,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, const void *)
 cudaError_t cudaMalloc(void **block, size_t size)
 {
     Access access;
+    if (faulted)
+        return cudaErrorLaunchFailure;
     const char *most = getenv("DYMEM_SHIM_BYTES");
     if (most && bytes_used + size > strtoull(most, NULL, 10))
         return cudaErrorMemoryAllocation;
@@ -191,8 +193,6 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph)
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream)
 {
-    if (getenv("DYMEM_SHIM_FAULT"))
-        return cudaErrorLaunchFailure;
     stream->waiting.push_back(graph);
     return cudaSuccess;
 }
@@ -208,10 +208,11 @@ static void run_thread(const void *data)
 static void run_kernel(const ShimNode &node)
 {
     bool reversed = getenv("DYMEM_SHIM_REVERSED");
+    faulted |= getenv("DYMEM_SHIM_FAULT") != NULL;
     gridDim.x = node.blocks;
-    for (unsigned i = 0; i < node.blocks && !diverged; i++) {
+    for (unsigned i = 0; i < node.blocks && !faulted; i++) {
         blockIdx.x = reversed ? node.blocks - 1 - i : i;
-        diverged = !shim_run_block(run_thread, &node, node.threads, reversed);
+        faulted = !shim_run_block(run_thread, &node, node.threads, reversed);
     }
 }
 
@@ -223,7 +224,7 @@ static cudaError_t run_until(ShimStream *stream, size_t done)
     for (; stream->done < done; stream->done++, stream->waiting.pop_front())
         for (const ShimNode &node : stream->waiting.front()->nodes)
             run_kernel(node);
-    return diverged ? cudaErrorLaunchFailure : cudaSuccess;
+    return faulted ? cudaErrorLaunchFailure : cudaSuccess;
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned)
