@@ -39,6 +39,7 @@ cat >"$into/check" <<SCRIPT
 # usage: check [--rehearse | --rebuild]; the second compiles the module with this host's nvcc first.
 set -eu
 cd "\$(dirname "\$0")"
+PATH+=:/usr/local/cuda/bin
 if [[ \${1:-} == --rebuild ]]; then
     shift
     nvcc ${*@Q} -isystem include engine/cuda/module.cu -o build/dymem-cuda.so

@@ -7,12 +7,14 @@ same motions on the CPU shim at tiny sizes: it tests this script, and says nothi
 The exit status is 1 if a check failed, but not if one was not run or a speed target was missed.
 """
 
+import contextlib
 import gzip
 import itertools
 import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -21,6 +23,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -100,14 +103,22 @@ class Check:
 
     def run(self, *command: object, most: float = SECONDS, **env: str) -> str:
         words, limit = list(map(str, command)), min(most, self.left())
-        try:
-            done = subprocess.run(words, cwd=ROOT, env=self.env | env, capture_output=True, text=True, timeout=limit)
-        except subprocess.TimeoutExpired:
-            raise NotRunError(f"not finished in {limit:.0f} s") from None
-        if done.returncode:
-            print(done.stdout, done.stderr, sep="", end="", file=sys.stderr)
-            raise FailedError(last_line(done.stderr or done.stdout))
-        return done.stdout
+        with subprocess.Popen(
+            words, cwd=ROOT, env=self.env | env, stdout=PIPE, stderr=PIPE, text=True, start_new_session=True
+        ) as child:
+            try:
+                printed, errors = child.communicate(timeout=limit)
+            except subprocess.TimeoutExpired:
+                raise NotRunError(f"not finished in {limit:.0f} s") from None
+            finally:  # or what a sanitizer started would go on sharing the card with the timings
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(child.pid, signal.SIGKILL)
+        if child.returncode:
+            print(printed, errors, sep="", end="", file=sys.stderr)
+            # A sanitizer sums up on stdout, while the tests under it report on stderr that they passed.
+            findings = re.search(r"SUMMARY: [1-9].*", printed)
+            raise FailedError(findings[0] if findings else last_line(errors or printed))
+        return printed
 
     def train(self, model: str, *settings: str, runs: int = 1) -> Any:
         lexicons = ",".join(str(self.data[name]) for name in ("mpqa", "unigrams", "bigrams")[: 3 - 2 * self.rehearsal])
@@ -120,7 +131,7 @@ class Check:
     def sanitize(self, tool: str) -> tuple[str, str]:
         if self.rehearsal or not shutil.which("compute-sanitizer"):
             raise NotRunError("it needs a card" if self.rehearsal else "compute-sanitizer is not on PATH")
-        tests = "*" if tool == "memcheck" else "first_steps_of_every_model"
+        tests = "*" if tool == "memcheck" else "*_*"  # the slow tools skip the op cases, whose names have no _
         command = ("compute-sanitizer", "--tool", tool, "--error-exitcode", 1, self.programs / "parity_test", tests)
         return last_line(self.run(*command, most=100, DYMEM_CUDA_APART="1")).strip("= "), "ok"
 

@@ -40,7 +40,8 @@ test-cuda: $(SHIM_TESTS) $(BUILD)/dymem
 gpu-check:
 	@share/packages.sh build test
 	@$(MAKE) $(CUDA_MODULE) $(PARITY) $(CHECKER) $(if $(REHEARSE),$(SHIM))
-	@tests/python $(BUILD) bench tests/cuda/check.py $(BUILD) $(if $(REHEARSE),--rehearse)
+	@tests/python $(BUILD) $(if $(REHEARSE),bench,cuda) tests/cuda/check.py $(BUILD) \
+		$(if $(REHEARSE),--rehearse)
 
 gpu-bundle:
 	@share/packages.sh build test bundle
