@@ -9,7 +9,7 @@ VERSION := 0.1.0
 
 comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(firstword $(subst $(comma), ,$(SANITIZE))))
-MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 export LIBRARIES := ncursesw readline lua5.4 openblas fftw3f glib-2.0 libxml-2.0 jansson libxxhash \
 	icu-uc libarchive libisal libcurl
@@ -72,7 +72,7 @@ run: all
 test:
 	@share/packages.sh build test
 	@$(MAKE) $(BUILD)/dymem $(CUDA_MODULE) $(UNIT_TESTS) $(SHIM_TESTS)
-	@$(MAKE) -j1 test-unit test-cuda test-cli test-screen
+	@for suite in test-unit test-cuda test-cli test-screen; do $(MAKE) $$suite || exit; done
 
 $(BUILD)/dymem: $(BUILD)/tui/main.o $(tui) | $(BUILD)/share
 	@echo "  link  $@"

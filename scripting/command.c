@@ -50,12 +50,14 @@ const Option *command_option(const Command *command, const char *name)
 
 bool command_takes_setting(const Command *command, const Setting *setting)
 {
-    static const char *const reading[] = {"labels", "encoding", NULL};
-    static const char *const files[] = {"task", "dev", "test", "vectors", NULL};
+    static const char *const reading[] = {"task", "labels", "encoding", NULL};
+    static const char *const files[] = {"dev", "test", "vectors", NULL};
     bool device = g_str_equal(setting->name, "device");
     if (command->takes >= TAKES_LIVE_SETTINGS)
         return setting->live || (command->takes == TAKES_RESUMING_SETTINGS &&
                                  (device || setting->type == SETTING_PATH));
+    if (g_str_equal(setting->name, "task") && command->takes == TAKES_READING_SETTINGS)
+        return !command_has_argument(command, ARGUMENT_RUN); /* a run has its task already */
     if (device || g_str_equal(setting->name, "threads"))
         return command->takes == TAKES_READING_SETTINGS || command->takes == TAKES_ALL_SETTINGS;
     if (g_strv_contains(reading, setting->name) || g_str_has_suffix(setting->name, "_column"))

@@ -102,6 +102,18 @@ static bool take_pair(Request *request, const char *word)
     return true;
 }
 
+/* Such as holo-9. If there is no such run, that is a slip, and no part of a sentence. */
+static bool is_usual_name(const char *word)
+{
+    const Setting *model = setting_find("model", NULL);
+    const char *dash = strrchr(word, '-');
+    g_autofree char *stem = dash && g_ascii_isdigit(dash[1]) ? g_strndup(word, dash - word) : NULL;
+    for (int i = 0; stem && model->choice(i); i++)
+        if (g_str_equal(stem, model->choice(i)))
+            return true;
+    return false;
+}
+
 /* Adds the words as one sentence, after the run's name if they start with one. */
 static void add_sentence(Request *request, const char *line, const GPtrArray *loose,
                          Workbench *workbench)
@@ -110,7 +122,7 @@ static void add_sentence(Request *request, const char *line, const GPtrArray *lo
     int count = loose->len;
     if (count > 1 && command_has_argument(request->command, ARGUMENT_RUN) &&
         ((count == 2 && words[1]->quoted) || g_str_has_suffix(words[0]->text, MODEL_EXTENSION) ||
-         workbench_find(workbench, words[0]->text, NULL) ||
+         is_usual_name(words[0]->text) || workbench_find(workbench, words[0]->text, NULL) ||
          !group_check_name(workbench, words[0]->text, NULL))) {
         request_add(request, line_expand_home(words[0]->text));
         words++, count--;

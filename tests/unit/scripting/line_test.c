@@ -46,6 +46,8 @@ static void sentences_need_no_quotes(void **state)
         {"explain \"aspect=x is [odd]\"", "aspect=x is [odd]"},
         {"explain holo-9 \"Nice [place]\"", "holo-9|Nice [place]"},
         {"explain slow service aspect='the wait'", "slow service;aspect=the wait"},
+        {"note holo-9 overfits late", "holo-9|overfits late"},
+        {"note covid-19 reviews", "covid-19 reviews"},
         {"pin", ""},
         {"  train train=\"my file.csv\" hop-transform=true",
          ";train=my file.csv;hop_transform=true"},
