@@ -181,11 +181,12 @@ static int useful_cores(const void *plan)
 
 static Site site_of(const Plan *plan, int member)
 {
+    bool fixed = plan->stage != STAGE_EXAMPLES || plan->tile_examples == BLAS_TILE;
     return (Site){.batch = plan->program->batch,
                   .scratch = plan->scratch[member],
                   .scale = plan->scale,
                   .fft = plan->fft,
-                  .blas_lanes = plan->blas_lanes};
+                  .blas_lanes = fixed ? plan->blas_lanes : 0};
 }
 
 /* The first example of a tile, when tiles share the tokens evenly. */
@@ -244,12 +245,15 @@ static float clipping_scale(Plan *plan, int cores)
     return formula_clip(squares, plan->program->batch->clip);
 }
 
-static int tiles_in(const Plan *plan, Stage stage)
+static int tiles_in(const Plan *plan, Stage stage, int cores)
 {
     const Batch *batch = plan->program->batch;
+    /* Each tile streams the large matrix again, so a core that works alone takes two as one. */
+    int size =
+        plan->tile_examples == LARGE_TILE && cores == 1 ? 2 * LARGE_TILE : plan->tile_examples;
     switch (stage) {
     case STAGE_PREPARE: return 1;
-    case STAGE_EXAMPLES: return (batch->examples + plan->tile_examples - 1) / plan->tile_examples;
+    case STAGE_EXAMPLES: return (batch->examples + size - 1) / size;
     default: return 2 * ((batch->extent[EXTENT_WORDS].rows + WORD_TILES - 1) / WORD_TILES);
     }
 }
@@ -270,7 +274,7 @@ static void run(void *data, int cores)
     cores = CLAMP(cores, 1, TEAM_MOST);
     equip(plan, cores);
     for (plan->stage = 0; plan->stage < STAGE_UPDATE; plan->stage++) {
-        plan->tiles = tiles_in(plan, plan->stage);
+        plan->tiles = tiles_in(plan, plan->stage, cores);
         if (plan->program->stages[plan->stage]->len > 0)
             team_run(plan->team, cores, plan->tiles, run_tile, plan);
     }

@@ -14,10 +14,11 @@ static inline Span span_part(int count, int part, int parts)
     return (Span){(int)((int64_t)count * part / parts), (int)((int64_t)count * (part + 1) / parts)};
 }
 
-enum { SCRATCH_ROWS = 24 };
+enum { SCRATCH_ROWS = 32 };
 
-/* One tile of a stage. Tiles are fixed by shape, and each sums in a fixed order, so neither the
- * number of threads nor who takes which tile can change a result. */
+/* One tile of a stage. Neither the number of threads nor who takes which tile can change a result:
+ * a row's result is the same in any tile, except through OpenBLAS, whose tiles are fixed by shape.
+ */
 struct Site {
     const Batch *batch;
     Span examples;         /* in STAGE_EXAMPLES; or else the words */
@@ -26,7 +27,7 @@ struct Site {
     float *squares;        /* when set, an update only adds its gradient's squares here */
     float scale;           /* what it multiplies the gradient by otherwise */
     const Fft *fft;
-    int blas_lanes;
+    int blas_lanes; /* 0 where OpenBLAS may not be used */
 };
 
 extern const KernelTable cpu_kernels_baseline, cpu_kernels_avx2, cpu_kernels_avx512;

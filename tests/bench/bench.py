@@ -166,7 +166,7 @@ class Bench:
         rows = [[key, *map(str, times)] for key, times in figures.json.items()]
         table("From a key to its frame, at 120×36", ["Key", "Median, ms", "Worst, ms"], rows)
 
-    def reviews(self, count: int) -> Path:
+    def reviews(self, count: int, new_words: bool = True) -> Path:
         """A CSV of the training file's examples, shuffled and repeated, each text made different."""
         lines = self.dymem("data", self.files["train"], "rows=true").output.splitlines()
         examples = [json.loads(line) for line in lines]
@@ -176,7 +176,8 @@ class Bench:
             writer = csv.writer(file)
             writer.writerow(["id", "text", "aspect", "label"])
             for number, example in zip(range(count), itertools.cycle(examples)):
-                writer.writerow([number, f"{example['text']} {number}", example["aspect"], example["label"]])
+                mark = number if new_words else f"{number // 1000} {number % 1000}"
+                writer.writerow([number, f"{example['text']} {mark}", example["aspect"], example["label"]])
         return path
 
     def predict(self) -> None:
@@ -191,14 +192,14 @@ class Bench:
 
     def scaling(self) -> None:
         rows = []
-        for count in (30_000, 300_000):
-            path = self.reviews(count)
+        for new_words, count in itertools.product((False, True), (30_000, 300_000)):
+            path = self.reviews(count, new_words)
             commands = [("data", path), ("train", f"train={path}", "dim=50", "epochs=1")]
-            rows.append([f"{count:,}"])
+            rows.append([f"{count:,}", "One a row" if new_words else "None"])
             for command in commands:
                 runs = [self.dymem(*command) for _ in range(3)]
                 rows[-1] += [f"{statistics.median(each.seconds for each in runs):.2f}", f"{runs[0].megabytes:.0f}"]
-        table("Ten times the data", ["Rows", "`data`, s", "Peak MB", "`train`, s", "Peak MB"], rows)
+        table("Ten times the data", ["Rows", "New words", "`data`, s", "Peak MB", "`train`, s", "Peak MB"], rows)
 
     def vectors(self) -> None:
         plain, tiny = self.scratch / "vectors.txt", self.reviews(1)
