@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
     OpKernels ops[OP_COUNT];
-    Kernel *settle; /* adds a value's outer products (see Outer) into its gradient */
+    Kernel *settle;  /* adds a value's outer products (see Outer) into its gradient */
+    Kernel *release; /* where clipping holds a gradient back, steps by it */
 } KernelTable;
 
 typedef struct Buffer Buffer;

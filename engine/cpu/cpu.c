@@ -1,6 +1,6 @@
 /* A step on the CPU has few barriers. Each tile of examples runs its whole forward and backward
  * pass, while its rows are in cache. Then each tile of parameter rows gathers its gradient and
- * steps by it, so that no gradient of a parameter is ever stored; to clip, it gathers twice. */
+ * steps by it, so that no gradient of a parameter is stored, unless it must wait to be clipped. */
 #include "engine/cpu/cpu.h"
 
 #include "engine/cpu/blas.h"
@@ -26,7 +26,7 @@ enum {
 typedef struct {
     const Launch *launch;
     int part, parts;
-    float squares;
+    Held held; /* has room from the first step that clips */
 } UpdateTile;
 
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
     int tile_examples, tiles; /* the most examples in a tile; how many tiles this step has */
     bool by_tokens;           /* tiles have equal tokens, rather than equal examples */
     Stage stage;              /* the one that is running */
-    bool measuring;
+
     float scale;
     GArray *updates; /* of UpdateTile */
     int scratch_width;
@@ -96,7 +96,7 @@ static void plan_updates(Plan *plan)
     plan->updates = g_array_new(false, false, sizeof(UpdateTile));
     for (guint i = 0; i < launches->len; i++) {
         const Launch *launch = &g_array_index(launches, Launch, i);
-        for (UpdateTile tile = {launch, 0, update_parts(launch), 0}; tile.part < tile.parts;
+        for (UpdateTile tile = {launch, 0, update_parts(launch), {0}}; tile.part < tile.parts;
              tile.part++)
             g_array_append_val(plan->updates, tile);
     }
@@ -129,6 +129,8 @@ static void plan_for(Plan *plan, const Launch *launch)
     plan->by_tokens |= kind == OP_LSTM;
     if (kind == OP_LSTM)
         plan->tile_examples = LARGE_TILE;
+    if (kind == OP_LATTICE)
+        plan->tile_examples = 1; /* it shares nothing between examples, and they vary widely */
     bool many = plan->program->capacity.examples >= 2 * BLAS_TILE;
     if (kind == OP_LINEAR && !plan->by_tokens &&
         launch->in[1]->shape->rows * launch->in[1]->stride >= LARGE_MATRIX)
@@ -168,6 +170,10 @@ static void discard(void *data)
     g_clear_pointer(&plan->fft, fft_free);
     for (int member = 0; member < TEAM_MOST; member++)
         g_aligned_free(plan->scratch[member][0]);
+    for (guint i = 0; i < plan->updates->len; i++) {
+        g_free(g_array_index(plan->updates, UpdateTile, i).held.row);
+        g_aligned_free(g_array_index(plan->updates, UpdateTile, i).held.gradient);
+    }
     g_array_unref(plan->updates);
     g_free(plan);
 }
@@ -220,29 +226,58 @@ static void run_tile(void *data, int tile, int member)
     }
 }
 
-static void run_update(void *data, int task, int member)
+static void update_tile(const Plan *plan, int task, int member, Kernel *kernel, Held *held)
+{
+    const UpdateTile *tile = &g_array_index(plan->updates, UpdateTile, task);
+    Site site = site_of(plan, member);
+    site.part = tile->part;
+    site.parts = tile->parts;
+    site.held = held;
+    (kernel ?: tile->launch->kernel)(tile->launch, &site);
+}
+
+static void run_update(void *plan, int task, int member)
+{
+    update_tile(plan, task, member, NULL, NULL);
+}
+
+static void hold_update(void *data, int task, int member)
 {
     const Plan *plan = data;
     UpdateTile *tile = &g_array_index(plan->updates, UpdateTile, task);
-    Site site = site_of(plan, member);
-    float squares = 0;
-    site.squares = plan->measuring ? &squares : NULL;
-    site.part = tile->part;
-    site.parts = tile->parts;
-    tile->launch->kernel(tile->launch, &site);
-    if (plan->measuring)
-        tile->squares = squares;
+    if (!tile->held.row) {
+        const Buffer *parameter = tile->launch->out;
+        size_t most =
+            MAX(SCRATCH_ROWS, tile->launch->use_count * (parameter->shape->rows / tile->parts + 1));
+        tile->held.row = g_new(int, most);
+        tile->held.gradient = g_aligned_alloc(most * parameter->width, sizeof(float), 64);
+    }
+    Held held = {.row = tile->held.row,
+                 .gradient = tile->held.gradient}; /* off shared cache lines */
+    update_tile(plan, task, member, NULL, &held);
+    tile->held = held;
 }
 
-static float clipping_scale(Plan *plan, int cores)
+static void release_update(void *data, int task, int member)
 {
-    plan->measuring = true;
-    team_run(plan->team, cores, (int)plan->updates->len, run_update, plan);
-    plan->measuring = false;
+    const Plan *plan = data;
+    update_tile(plan, task, member, plan->program->backend->kernels->release,
+                &g_array_index(plan->updates, UpdateTile, task).held);
+}
+
+static void update(Plan *plan, int cores)
+{
+    int tiles = (int)plan->updates->len;
+    float clip = plan->program->batch->clip;
+    plan->scale = 1;
+    team_run(plan->team, cores, tiles, clip > 0 ? hold_update : run_update, plan);
+    if (clip == 0)
+        return;
     float squares = 0;
-    for (guint i = 0; i < plan->updates->len; i++)
-        squares += g_array_index(plan->updates, UpdateTile, i).squares;
-    return formula_clip(squares, plan->program->batch->clip);
+    for (int i = 0; i < tiles; i++)
+        squares += g_array_index(plan->updates, UpdateTile, i).held.squares;
+    plan->scale = formula_clip(squares, clip);
+    team_run(plan->team, cores, tiles, release_update, plan);
 }
 
 static int tiles_in(const Plan *plan, Stage stage, int cores)
@@ -278,8 +313,7 @@ static void run(void *data, int cores)
         if (plan->program->stages[plan->stage]->len > 0)
             team_run(plan->team, cores, plan->tiles, run_tile, plan);
     }
-    plan->scale = plan->program->batch->clip > 0 ? clipping_scale(plan, cores) : 1;
-    team_run(plan->team, cores, (int)plan->updates->len, run_update, plan);
+    update(plan, cores);
 }
 
 /* ---- Choosing an instruction set ---- */

@@ -29,4 +29,5 @@ const KernelTable G_PASTE(cpu_kernels_, ISA) = {
             [OP_LOSS] = {loss_forward, loss_backward, NULL},
         },
     .settle = settle,
+    .release = step_held,
 };

@@ -16,6 +16,14 @@ static inline Span span_part(int count, int part, int parts)
 
 enum { SCRATCH_ROWS = 32 };
 
+/* A tile's gradient, held until the whole gradient's norm is known. */
+typedef struct {
+    int count;
+    int *row;
+    float *gradient; /* a row of the parameter for each */
+    float squares;
+} Held;
+
 /* One tile of a stage. Neither the number of threads nor who takes which tile can change a result:
  * a row's result is the same in any tile, except through OpenBLAS, whose tiles are fixed by shape.
  */
@@ -24,8 +32,8 @@ struct Site {
     Span examples;         /* in STAGE_EXAMPLES; or else the words */
     int part, parts;       /* in STAGE_UPDATE: which share of the parameter's rows */
     float *const *scratch; /* SCRATCH_ROWS rows of this thread's own, as wide as any needs */
-    float *squares;        /* when set, an update only adds its gradient's squares here */
-    float scale;           /* what it multiplies the gradient by otherwise */
+    Held *held;            /* when set, an update puts its rows here, and takes no step */
+    float scale;           /* what a step multiplies the gradient by */
     const Fft *fft;
     int blas_lanes; /* 0 where OpenBLAS may not be used */
 };

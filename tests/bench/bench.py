@@ -127,11 +127,14 @@ class Bench:
         return [f"`{load.model}`", f"{1000 * seconds:,.1f}", *times, f"{lead:.1f}×", f"{memory:.0f}"]
 
     def epochs(self) -> None:
+        """$DYMEM_MODELS, with commas between, picks some of the models."""
+        wanted = os.environ.get("DYMEM_MODELS")
+        loads = [load for load in self.workloads() if not wanted or load.model in wanted.split(",")]
         free = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
         for env in [free] + [dict(os.environ)] * ("OPENBLAS_CORETYPE" in os.environ):
             core = self.dymem("doctor", "--json", env=env).json["blas_core"]
             header = ["Model", "dymem, ms", "JAX, ms", "PyTorch, ms", "Lead", "Peak MB"]
-            table(f"An epoch, with BLAS core {core}", header, (self.race(load, env) for load in self.workloads()))
+            table(f"An epoch, with BLAS core {core}", header, (self.race(load, env) for load in loads))
 
     def scored(self, *settings: str) -> list[str]:
         runs = [self.dymem("train", *settings, f"seed={seed}", "--json") for seed in SEEDS]

@@ -68,8 +68,11 @@ static void settle(const Launch *launch, const Site *site)
 static void step_row(const Buffer *parameter, int row, const float *gradient, const Site *site)
 {
     int width = parameter->width;
-    if (site->squares) {
-        *site->squares += row_dot(gradient, gradient, width);
+    Held *held = site->held;
+    if (held) {
+        held->squares += row_dot(gradient, gradient, width);
+        row_put(held->gradient + (size_t)held->count * width, gradient, 1, width, false);
+        held->row[held->count++] = row;
         return;
     }
     float *weight = parameter->row[row];
@@ -89,6 +92,16 @@ static void step_row(const Buffer *parameter, int row, const float *gradient, co
     else
         FOR_FLOATS (i, width)
             weight[i] -= rate * (scale * gradient[i] + decay * weight[i]);
+}
+
+static void step_held(const Launch *launch, const Site *site)
+{
+    const Held *held = site->held;
+    Site stepping = *site;
+    stepping.held = NULL;
+    for (int i = 0; i < held->count; i++)
+        step_row(launch->out, held->row[i], held->gradient + (size_t)i * launch->out->width,
+                 &stepping);
 }
 
 /* The gradient of one tile of a matrix: some rows of one group. It is a sum of outer products, each

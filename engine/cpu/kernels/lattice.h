@@ -26,13 +26,11 @@ INLINE void feed(float *gates, const float *x, const Buffer *matrix, int group)
     mix_one(gates, x, 1, (Rows)matrix->row + group * inputs, inputs, matrix->width, true);
 }
 
-/* dx += that group times the gates' gradient. `spare` is a row whose padding is zero. */
-INLINE void feed_backward(float *dx, const float *dgates, const Buffer *matrix, int group,
-                          float *spare)
+/* dx += that group times the gates' gradient. */
+INLINE void feed_backward(float *dx, const float *dgates, const Buffer *matrix, int group)
 {
     int inputs = matrix->shape->parameter.rows;
-    dots(&spare, 0, &dgates, 1, (Rows)matrix->row + group * inputs, inputs, matrix->width);
-    row_put(dx, spare, 1, matrix->stride, true);
+    dots_add(dx, dgates, (Rows)matrix->row + group * inputs, inputs, matrix->width);
 }
 
 INLINE float trust_of(CellRows cell, int columns)
@@ -87,10 +85,10 @@ static void lattice_backward(const Launch *launch, const Site *site)
 {
     float *const *dh = launch->out->gradient;
     float *const *dc = launch->kept[LATTICE_DC]->row;
-    float *spare = site->scratch[0];
+
     int n = launch->out->stride;
     Span rows = rows_of(site, EXTENT_NODES, site->examples);
-    row_clear(spare, n);
+
     for (int row = rows.first; row < rows.end; row++)
         row_clear(dc[row], n);
     for (int row = rows.end - 1; row >= rows.first; row--) {
@@ -100,7 +98,7 @@ static void lattice_backward(const Launch *launch, const Site *site)
         float *dgates = launch->kept[LATTICE_DGATES]->row[row];
         float *own = dc[row];
         cell_emit_backward(cell, launch->kept[LATTICE_C]->row[row], dh[row], dgates, own);
-        feed_backward(own, gate_o(cell, dgates), block[BLOCK_PEEP_OUT], 0, spare);
+        feed_backward(own, gate_o(cell, dgates), block[BLOCK_PEEP_OUT], 0);
         cell_remember_backward(cell, own, dgates);
         for (int k = 0; k < 2 && node->child[k] != NO_ROW; k++) {
             float *child = dc[node->child[k]];
@@ -110,8 +108,8 @@ static void lattice_backward(const Launch *launch, const Site *site)
             else
                 FOR_FLOATS (i, n)
                     child[i] += own[i] * right_forget(cell, i);
-            feed_backward(child, dgates, block[BLOCK_PEEP], k, spare);
-            feed_backward(dh[node->child[k]], dgates, block[BLOCK_HIDDEN], k, spare);
+            feed_backward(child, dgates, block[BLOCK_PEEP], k);
+            feed_backward(dh[node->child[k]], dgates, block[BLOCK_HIDDEN], k);
         }
         if (node->kind < NODE_PRIOR)
             send_to_word(launch, node, dgates);

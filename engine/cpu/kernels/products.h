@@ -20,6 +20,8 @@ enum {
 /* How many of `left` things to take next, so that the blocks come out even and at most `most`. */
 INLINE int even_block(int left, int most)
 {
+    if (left <= most)
+        return left;
     int blocks = (left + most - 1) / most;
     return (left + blocks - 1) / blocks;
 }
@@ -38,6 +40,16 @@ INLINE int even_block(int left, int most)
 
 /* ---- dots: out = A B' ---- */
 
+/* Folding pairs of vectors halves the whole array, until float n is the total of vector n. */
+INLINE void fold_all(Vec *sum, int vectors)
+{
+    FOR_UNROLLED (int lanes = 1; lanes < LANES; lanes *= 2) {
+        int count = (vectors + lanes - 1) / lanes;
+        FOR_UNROLLED (int i = 0; i < count; i += 2)
+            sum[i / 2] = fold(sum[i], sum[MIN(i + 1, count - 1)]);
+    }
+}
+
 INLINE void dots_tile(int rows, float *const *out, int at, Rows a, Rows b, int columns, int width)
 {
     Vec sum[DOTS_ROWS * DOTS_COLUMNS];
@@ -53,12 +65,7 @@ INLINE void dots_tile(int rows, float *const *out, int at, Rows a, Rows b, int c
                 sum[i * DOTS_COLUMNS + j] += left[i] * right;
         }
     }
-    /* Folding pairs of vectors halves the whole array, until float n is the total of vector n. */
-    FOR_UNROLLED (int lanes = 1; lanes < LANES; lanes *= 2) {
-        int count = (rows * DOTS_COLUMNS + lanes - 1) / lanes;
-        FOR_UNROLLED (int i = 0; i < count; i += 2)
-            sum[i / 2] = fold(sum[i], sum[MIN(i + 1, count - 1)]);
-    }
+    fold_all(sum, rows * DOTS_COLUMNS);
     float totals[DOTS_ROWS * DOTS_COLUMNS + LANES] __attribute__((aligned(sizeof(Vec))));
     FOR_UNROLLED (int i = 0; i < rows * DOTS_COLUMNS; i += LANES)
         store(totals + i, sum[i / LANES]);
@@ -85,6 +92,22 @@ static void dots(float *const *out, int at, Rows a, int m, Rows b, int n, int wi
             WITH_CONSTANT(rows, DOTS_ROWS, TILE)
 #undef TILE
         }
+    }
+}
+
+/* out[j] += a . b[j], for j < n, on a padded row. It makes a whole vector of sums at a time, which
+ * suits one row against a small matrix. */
+static void dots_add(float *out, const float *a, Rows b, int n, int width)
+{
+    for (int j = 0; j < n; j += LANES) {
+        Vec sum[LANES];
+        FOR_UNROLLED (int i = 0; i < LANES; i++) {
+            sum[i] = (Vec){0};
+            for (int k = 0; j + i < n && k < width; k += LANES)
+                sum[i] += load(a + k) * load(b[j + i] + k);
+        }
+        fold_all(sum, LANES);
+        store(out + j, load(out + j) + sum[0]);
     }
 }
 
