@@ -4,7 +4,7 @@
 
 int capacity_rows(Capacity capacity, Extent extent)
 {
-    /* A term is no longer than its text, but even an empty text may have a category. */
+    /* A term fits within its text, but even an empty text may have a category. */
     switch (extent) {
     case EXTENT_EXAMPLES: return capacity.examples;
     case EXTENT_TOKENS:

@@ -273,6 +273,7 @@ Material *material_prepare(const Settings *settings, json_t *checksums, const Wo
     if (!material_read(settings, material->files, progress, error) ||
         !material_check_unchanged(material, settings, checksums, error))
         return NULL;
+    g_assert(material->files[PART_TRAIN]);
     material->skipped = skipped_in(material->files);
     g_autoptr(GArray) train = g_array_new(false, false, sizeof(Example));
     g_autoptr(GArray) dev = g_array_new(false, false, sizeof(Example));
