@@ -273,7 +273,8 @@ Material *material_prepare(const Settings *settings, json_t *checksums, const Wo
     if (!material_read(settings, material->files, progress, error) ||
         !material_check_unchanged(material, settings, checksums, error))
         return NULL;
-    g_assert(material->files[PART_TRAIN]);
+    const Dataset *source = material->files[PART_TRAIN];
+    g_assert(source);
     material->skipped = skipped_in(material->files);
     g_autoptr(GArray) train = g_array_new(false, false, sizeof(Example));
     g_autoptr(GArray) dev = g_array_new(false, false, sizeof(Example));
@@ -284,8 +285,7 @@ Material *material_prepare(const Settings *settings, json_t *checksums, const Wo
         return NULL;
     }
 
-    material->model =
-        fit(settings, material->files[PART_TRAIN], train, checksums, workspace, progress, error);
+    material->model = fit(settings, source, train, checksums, workspace, progress, error);
     if (!material->model || !material_check_unchanged(material, settings, checksums, error))
         return NULL;
     material->warnings = warnings_about(settings, material->model);
@@ -296,8 +296,7 @@ Material *material_prepare(const Settings *settings, json_t *checksums, const Wo
             return NULL;
         const Dataset *file = material->files[part];
         material->parts[part] =
-            part_encode(material->model, file ? file : material->files[PART_TRAIN], examples[part],
-                        material->skipped);
+            part_encode(material->model, file ? file : source, examples[part], material->skipped);
         if (file && material->parts[part].examples->len == 0) {
             (void)FAIL(error, "%s has none of the training file's labels",
                        *path_of(settings, part));
