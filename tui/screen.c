@@ -1,5 +1,6 @@
 /* One loop reads keys, signals and scripts' output, and draws a frame when something has changed:
- * at once for a key, and otherwise no more often than the eye needs. With nothing to do it sleeps. */
+ * at once for a key, and otherwise no more often than the eye needs. With nothing to do it sleeps.
+ */
 #include "tui/screen.h"
 
 #include "scripting/views.h"
