@@ -8,7 +8,8 @@
 const Command *command_find(const char *name, GError **error)
 {
     g_autoptr(GStrvBuilder) passed = g_strv_builder_new();
-    for (const Command *command = command_table; command->name; command++) {
+    const Command *command;
+    for (int i = 0; (command = command_at(i)); i++) {
         if (g_str_equal(command->name, name))
             return command;
         g_strv_builder_add(passed, command->name);

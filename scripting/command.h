@@ -1,5 +1,5 @@
 /* The one table of commands. The prompt, the shell, Lua, completion, help and the reference page
- * all read it, so a new command is a row in commands.c and a handler. */
+ * all read it, so a new command is a row and a handler in commands/. */
 #pragma once
 
 #include "scripting/desk.h"
@@ -91,8 +91,8 @@ struct Command {
     bool with_curves; /* the shell adds the selected run's charts to the report */
 };
 
-/* The table, which ends with a NULL name. */
-extern const Command command_table[];
+/* The table's rows, from 0; NULL past its end. */
+const Command *command_at(int index);
 
 /* The row for `name`, or NULL and a usage error that suggests the nearest name. */
 const Command *command_find(const char *name, GError **error);

@@ -25,7 +25,8 @@ static void offer_all(Offers *offers, const void *list, const char *ending)
 
 static void offer_commands(Offers *offers, const char *ending)
 {
-    for (const Command *command = command_table; command->name; command++)
+    const Command *command;
+    for (int i = 0; (command = command_at(i)); i++)
         offer(offers, command->name, ending);
 }
 

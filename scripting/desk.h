@@ -8,7 +8,16 @@
 
 typedef struct Command Command;
 
-typedef enum { VIEW_TRAIN, VIEW_ATTENTION, VIEW_RUNS, VIEW_LOG, VIEW_HELP, VIEW_COUNT } View;
+typedef enum {
+    VIEW_TRAIN,
+    VIEW_ATTENTION,
+    VIEW_ERRORS,
+    VIEW_RUNS,
+    VIEW_SWEEP,
+    VIEW_LOG,
+    VIEW_HELP,
+    VIEW_COUNT
+} View;
 
 /* Tells the front end of a command that a script gave, before the script can learn its value.
  * Unless it is `awaited`, nobody else will report how it ends. */

@@ -212,7 +212,8 @@ void library_open(lua_State *lua, Host *host)
     lua_pushcfunction(lua, exit_script);
     lua_setfield(lua, -2, "exit");
     lua_newtable(lua);
-    for (const Command *command = command_table; command->name; command++) {
+    const Command *command;
+    for (int i = 0; (command = command_at(i)); i++) {
         lua_pushlightuserdata(lua, (void *)command);
         lua_pushcclosure(lua, call_command, 1);
         lua_setfield(lua, -2, command->name);

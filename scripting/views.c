@@ -3,52 +3,9 @@
 #include "scripting/lens.h"
 #include "sessions/figures/report.h"
 
-const char *const view_choices[] = {"train", "attention", "runs",     "log",
-                                    "help",  "next",      "previous", NULL};
+const char *const view_choices[] = {"train", "attention", "errors", "runs",     "sweep",
+                                    "log",   "help",      "next",   "previous", NULL};
 const char *const scroll_choices[] = {"down", "up", NULL};
-
-const Binding binding_table[] = {
-    {"Tab", NULL, "Complete a command, setting, value, run or path", "complete"},
-    {"F1", "view help", "Open or close the help", "help"},
-    {"F2", "view next", "Next view", "next view"},
-    {"Shift-Tab", "view previous", "Previous view", NULL},
-    {"Alt-1", "view train", "Curves, confusion and attention", NULL},
-    {"Alt-2", "view attention", "Attention at every hop", NULL},
-    {"Alt-3", "view runs", "The list of runs", NULL},
-    {"Alt-4", "view log", "The whole log", NULL},
-    {"Esc", "view train", "Back to the first view", NULL},
-    {"F3", "hop", "Next hop in the attention panel", "hop"},
-    {"F4", "pin", "Pin the sentence last explained", NULL},
-    {"F5", "pause", "Pause the selected run", NULL},
-    {"F6", "resume", "Resume it", NULL},
-    {"F7", "pick previous", "Select the previous run", NULL},
-    {"F8", "pick next", "Select the next run", NULL},
-    {"F9", "mark", "Overlay the selected run's curves, or stop doing so", NULL},
-    {"Alt-o", "sort next", "Order the runs by the next column", NULL},
-    {"Shift-Left", "chart cursor=left", "Move the charts' cursor back", NULL},
-    {"Shift-Right", "chart cursor=right", "Move it on", NULL},
-    {"Shift-Up", "chart zoom=in", "Zoom in on the cursor", NULL},
-    {"Shift-Down", "chart zoom=out", "Zoom out", NULL},
-    {"Alt-s", "chart smooth=next", "Next strength of smoothing", NULL},
-    {"Alt-g", "chart scale=next", "Log scale for the loss, or linear", NULL},
-    {"Alt-0", "chart", "Put the charts back as they were", NULL},
-    {"PgUp", "scroll up", "Scroll up", NULL},
-    {"PgDn", "scroll down", "Scroll down", NULL},
-    {"Ctrl-R", NULL, "Search the history; readline's other keys work too", NULL},
-    {"Ctrl-L", NULL, "Repaint the screen", NULL},
-    {"Ctrl-Z", NULL, "Suspend to the shell", NULL},
-    {"Ctrl-C", NULL, "Clear the line, or else stop a command, a script or the run", "stop"},
-    {"Ctrl-D", NULL, "Quit, on an empty line", "quit"},
-    {0},
-};
-
-const char *views_key_line(const char *key)
-{
-    const Binding *binding = binding_table;
-    while (binding->key && !g_str_equal(binding->key, key))
-        binding++;
-    return binding->line;
-}
 
 Job *views_handle_view(const Call *call, G_GNUC_UNUSED GError **error)
 {

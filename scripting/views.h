@@ -1,4 +1,4 @@
-/* The commands that change what the screen shows, and the keys that give them. */
+/* The commands that change what the screen shows. */
 #pragma once
 
 #include "scripting/command.h"
@@ -14,16 +14,3 @@ void views_restore(Desk *desk);
 
 /* The hop that is shown, from 0, of a model with `count` of them. */
 int views_hop(const Desk *desk, int count);
-
-typedef struct {
-    const char *key;
-    const char *line; /* the command it gives; NULL if it belongs to the prompt or the terminal */
-    const char *help;
-    const char *hint; /* for the foot of the screen, or NULL */
-} Binding;
-
-/* The table, which ends with a NULL key. */
-extern const Binding binding_table[];
-
-/* The command line that a key gives, or NULL. */
-const char *views_key_line(const char *key);

@@ -21,21 +21,19 @@ static const struct {
     {"F7", {"\033[18~"}},
     {"F8", {"\033[19~"}},
     {"F9", {"\033[20~"}},
+    {"F10", {"\033[21~"}},
+    {"Up", {"\033[A", "\033OA"}},
+    {"Down", {"\033[B", "\033OB"}},
+    {"Right", {"\033[C", "\033OC"}},
+    {"Left", {"\033[D", "\033OD"}},
+    {"Enter", {"\r", "\n"}},
     {"Shift-Up", {"\033[1;2A", "\033[a"}},
     {"Shift-Down", {"\033[1;2B", "\033[b"}},
     {"Shift-Right", {"\033[1;2C", "\033[c"}},
     {"Shift-Left", {"\033[1;2D", "\033[d"}},
-    {"Alt-g", {"\033g"}},
-    {"Alt-o", {"\033o"}},
-    {"Alt-s", {"\033s"}},
-    {"Alt-0", {"\0330"}},
     {"PgUp", {"\033[5~"}},
     {"PgDn", {"\033[6~"}},
     {"Shift-Tab", {"\033[Z"}},
-    {"Alt-1", {"\0331"}},
-    {"Alt-2", {"\0332"}},
-    {"Alt-3", {"\0333"}},
-    {"Alt-4", {"\0334"}},
     {"Esc", {"\033"}},
     {"Ctrl-C", {"\003"}},
     {"Ctrl-L", {"\014"}},
@@ -44,6 +42,8 @@ static const struct {
 
 static const char *key_name(const char *bytes)
 {
+    if (bytes[0] == '\033' && g_ascii_isgraph(bytes[1]) && !bytes[2])
+        return g_intern_string((char[]){'A', 'l', 't', '-', bytes[1], 0});
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         for (size_t j = 0; j < G_N_ELEMENTS(keys[i].sequences); j++)
             if (!g_strcmp0(keys[i].sequences[j], bytes))

@@ -3,6 +3,7 @@
  */
 #include "tui/screen.h"
 
+#include "scripting/keys.h"
 #include "scripting/views.h"
 #include "sessions/figures/report.h"
 #include "tui/input.h"
@@ -101,7 +102,7 @@ static bool press(Screen *screen, const char *key)
     } else if (g_str_equal(key, "Esc") && prompt_wants_escape()) {
         return false;
     } else {
-        const char *line = views_key_line(key);
+        const char *line = keys_line(screen->desk, key, *prompt_state().line);
         if (!line)
             return false;
         give(screen, line);

@@ -76,7 +76,7 @@ listed() { [[ $(screen | grep -oP '^│ .{4}\K\w+(?= +finished)' | xargs) == "$1
     quick name=trio seeds=3
     shell 120 36
     launch
-    press M-3
+    press M-4
     shows ' trio +3 runs +[0-9.]+ ± [0-9.]+ '
     shows '╭ dev loss .*━ trio ─'
     eventually has_colour '[38;5;24m'
@@ -95,14 +95,14 @@ listed() { [[ $(screen | grep -oP '^│ .{4}\K\w+(?= +finished)' | xargs) == "$1
     enter "explain model.safetensors It's a nice [place]"
     shows 'model.safetensors · demo'
     shows '│ place +It.*nice place'
-    press M-3 M-1
+    press M-4 M-1
     enter 'compare first on=demo'
     shows 'model.safetensors ties with first'
 }
 
 @test "the list follows notes, names, and runs that come and go" {
     open 140 30
-    press M-3
+    press M-4
     enter 'note worth keeping'
     shows '▸ first .* worth keeping'
     enter 'rename best'

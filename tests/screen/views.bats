@@ -32,7 +32,7 @@ load tmux
     ends_with 0
     launch
     shows '• place +It.*nice place !'
-    press M-3
+    press M-4
     shows '▸ long +stopped'
     press F7
     shows '▸ first +finished'
@@ -140,7 +140,7 @@ load tmux
     open
     "$DYMEM" train "${ENDLESS[@]}" name=afar checkpoint=0 >/dev/null 2>&1 3>&- &
     local other=$!
-    press M-3
+    press M-4
     shows 'afar +training' || { kill "$other" && false; }
     enter "show afar"
     press M-1

@@ -1,19 +1,24 @@
 /* The bottom row: what the command being typed takes, or else the chief keys. */
 #include "tui/panels/panels.h"
 
+#include "scripting/keys.h"
 #include "scripting/line.h"
-#include "scripting/views.h"
 
-static void draw_keys(Canvas canvas, const Desk *desk)
+static int draw_hints(Canvas canvas, int x, const Binding *binding)
 {
-    int x = 0;
-    for (const Binding *binding = binding_table; binding->key; binding++) {
+    for (; binding->key; binding++) {
         if (!binding->hint ||
             x + text_width(binding->key) + text_width(binding->hint) >= canvas.width)
             continue;
         x = canvas_text(canvas, x, 0, INK_ACCENT, binding->key);
         x = canvas_print(canvas, x, 0, INK_MUTED, " %s", binding->hint) + 3;
     }
+    return x;
+}
+
+static void draw_keys(Canvas canvas, const Desk *desk)
+{
+    int x = draw_hints(canvas, draw_hints(canvas, 0, keys_of_view(desk->view)), keys_anywhere());
     if (desk->scripts->len && x + (int)strlen("Lua") <= canvas.width)
         canvas_right(canvas, canvas.width, 0, INK_WARNING,
                      canvas.width - x > 14 ? "Lua is running" : "Lua");
