@@ -70,7 +70,7 @@ static Tone tone_of_8(Ink ink)
         return (Tone){hues[ink - HUES], -1, .dim = true};
     if (ink < INK_HEAT)
         return (Tone){hues[ink] ?: -1, -1, .dim = ink == INK_MUTED || ink == INK_FAINT};
-    int shade = (ink - INK_HEAT) % SHADES, hue = ink < INK_COOL ? RED : BLUE;
+    int shade = (ink - INK_HEAT) % SHADES, hue = ink - shade == INK_COOL ? BLUE : RED;
     if (shade < 2)
         return (Tone){shade ? hue : -1, -1, false, false};
     return (Tone){WHITE, hue, .bold = shade == SHADES - 1};

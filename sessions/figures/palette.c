@@ -3,33 +3,61 @@
 #include <glib.h>
 #include <math.h>
 
-/* Dark, then light. Each lies near its own entry of xterm's 256 colours, so ramps survive there. */
+/* Dark, light, and the safe pair. Each lies near its own entry of xterm's 256 colours, so ramps
+ * survive there. */
 // clang-format off
-static const Rgb colours[INK_COUNT][2] = {
-    [INK_TEXT] = {RGB_DEFAULT, RGB_DEFAULT},
-    [INK_MUTED] = {0x8c929c, 0x666b73},
-    [INK_FAINT] = {0x4a4f58, 0xb4b8be},
-    [INK_ACCENT] = {0x6cb2f5, 0x0f62b0},
-    [INK_GOOD] = {0x7fd18b, 0x1a7f45},
-    [INK_WARNING] = {0xe0b962, 0xa86a00},
-    [INK_BAD] = {0xf57d7d, 0xc82424},
-    [INK_SERIES] = {0x62b0e0, 0x1478c8}, {0xf5a962, 0xd4620a}, {0x87d787, 0x1a8a45},
-                   {0xd787d7, 0xa42ca4}, {0xf5f087, 0x878700}, {0xff7587, 0xd01c4c},
-    [INK_PALE] = {0x1c5478, 0xb0d7ff}, {0x7c5424, 0xffd7af}, {0x245c30, 0xafe8af},
-                 {0x5f2c5f, 0xf0bcf8}, {0x5f5f24, 0xdcdc8c}, {0x782c2c, 0xffc0cc},
-    [INK_HEAT] = {0x35272a, 0xfaeaea}, {0x571a1e, 0xffd4d4}, {0x801b1f, 0xffb0b0},
-                 {0xab1c20, 0xff8a8a}, {0xd61f22, 0xff6262},
-    [INK_COOL] = {0x262e36, 0xe8f0f8}, {0x164a74, 0xd4e8ff}, {0x15569c, 0xb0d7ff},
-                 {0x1663c4, 0x8ac4ff}, {0x1a6aec, 0x62afff},
+static const Rgb colours[INK_COUNT][THEME_COUNT] = {
+    [INK_TEXT]    = {RGB_DEFAULT, RGB_DEFAULT, RGB_DEFAULT, RGB_DEFAULT},
+    [INK_MUTED]   = {0x8c929c, 0x666b73, 0x8c929c, 0x666b73},
+    [INK_FAINT]   = {0x4a4f58, 0xb4b8be, 0x4a4f58, 0xb4b8be},
+    [INK_ACCENT]  = {0x6cb2f5, 0x0f62b0, 0x6cb2f5, 0x0f62b0},
+    [INK_GOOD]    = {0x7fd18b, 0x1a7f45, 0x5fafff, 0x005fd7},
+    [INK_WARNING] = {0xe0b962, 0xa86a00, 0xffffaf, 0x3a3a3a},
+    [INK_BAD]     = {0xf57d7d, 0xc82424, 0xff8700, 0xaf5f00},
+    [INK_SERIES]  = {0x62b0e0, 0x1478c8, 0x62b0e0, 0x1478c8},
+                    {0xf5a962, 0xd4620a, 0xf5a962, 0xd4620a},
+                    {0x87d787, 0x1a8a45, 0x87d787, 0x1a8a45},
+                    {0xd787d7, 0xa42ca4, 0xd787d7, 0xa42ca4},
+                    {0xf5f087, 0x878700, 0xf5f087, 0x878700},
+                    {0xff7587, 0xd01c4c, 0xff7587, 0xd01c4c},
+    [INK_PALE]    = {0x1c5478, 0xb0d7ff, 0x1c5478, 0xb0d7ff},
+                    {0x7c5424, 0xffd7af, 0x7c5424, 0xffd7af},
+                    {0x245c30, 0xafe8af, 0x245c30, 0xafe8af},
+                    {0x5f2c5f, 0xf0bcf8, 0x5f2c5f, 0xf0bcf8},
+                    {0x5f5f24, 0xdcdc8c, 0x5f5f24, 0xdcdc8c},
+                    {0x782c2c, 0xffc0cc, 0x782c2c, 0xffc0cc},
+    [INK_HEAT]    = {0x35272a, 0xfaeaea, 0x35272a, 0xfaeaea},
+                    {0x571a1e, 0xffd4d4, 0x571a1e, 0xffd4d4},
+                    {0x801b1f, 0xffb0b0, 0x801b1f, 0xffb0b0},
+                    {0xab1c20, 0xff8a8a, 0xab1c20, 0xff8a8a},
+                    {0xd61f22, 0xff6262, 0xd61f22, 0xff6262},
+    [INK_COOL]    = {0x262e36, 0xe8f0f8, 0x262e36, 0xe8f0f8},
+                    {0x164a74, 0xd4e8ff, 0x164a74, 0xd4e8ff},
+                    {0x15569c, 0xb0d7ff, 0x15569c, 0xb0d7ff},
+                    {0x1663c4, 0x8ac4ff, 0x1663c4, 0x8ac4ff},
+                    {0x1a6aec, 0x62afff, 0x1a6aec, 0x62afff},
+    [INK_AGAINST] = {0x3a2c18, 0xfff4d7, 0x3a2c18, 0xfff4d7},
+                    {0x5f3c0c, 0xffe0af, 0x5f3c0c, 0xffe0af},
+                    {0x87500a, 0xffcb87, 0x87500a, 0xffcb87},
+                    {0xaf5f00, 0xffaf5f, 0xaf5f00, 0xffaf5f},
+                    {0xe08700, 0xff8f1f, 0xe08700, 0xff8f1f},
 };
 // clang-format on
 
-Paint palette_paint(Ink ink, bool light)
+/* Not quite black, which a terminal with direct colour would take for its own colour 0. */
+enum { BLACK = 0x080808, WHITE = 0xffffff };
+
+Paint palette_paint(Ink ink, Theme theme)
 {
-    Rgb colour = colours[ink][light];
+    Rgb colour = colours[ink][theme];
     if (ink < INK_HEAT)
         return (Paint){colour, RGB_DEFAULT};
-    return (Paint){light ? 0x000000 : 0xffffff, colour};
+    return (Paint){palette_contrast(WHITE, colour) >= 4.5 ? WHITE : BLACK, colour};
+}
+
+Paint palette_page(Theme theme)
+{
+    return theme & THEME_LIGHT ? (Paint){BLACK, WHITE} : (Paint){0xdcdfe4, 0x121417};
 }
 
 Ink palette_shade(Ink ramp, double strength)
@@ -37,6 +65,11 @@ Ink palette_shade(Ink ramp, double strength)
     if (!(strength >= 0.5 / SHADES))
         return INK_TEXT;
     return ramp + (int)lround(fmin(strength, 1) * SHADES) - 1;
+}
+
+Ink palette_signed(double strength)
+{
+    return palette_shade(strength < 0 ? INK_AGAINST : INK_FOR, fabs(strength));
 }
 
 Ink palette_label(const char *label)
