@@ -30,13 +30,13 @@ static const char *models(int index)
 }
 
 #define FIELD(field, kind) .name = #field, .type = (kind), .offset = offsetof(Settings, field)
-#define TEXT(field, text)                                                                          \
+#define TEXT(field, ...)                                                                           \
     {                                                                                              \
-        FIELD(field, SETTING_TEXT), .help = (text)                                                 \
+        FIELD(field, SETTING_TEXT), .help = __VA_ARGS__                                            \
     }
-#define PATH(field, text)                                                                          \
+#define PATH(field, ...)                                                                           \
     {                                                                                              \
-        FIELD(field, SETTING_PATH), .help = (text)                                                 \
+        FIELD(field, SETTING_PATH), .help = __VA_ARGS__                                            \
     }
 #define FLAG(field, usual, in_paper, ...)                                                          \
     {                                                                                              \
@@ -58,14 +58,15 @@ static const char *models(int index)
 const Setting setting_table[] = {
     PICK(model, models, "auto", NULL, "The model; auto is holo, or nbow for whole messages"),
     PICK(preset, presets, "default", NULL, "The defaults of the other settings"),
-    TEXT(name, "The run's name; by default the model's and a number"),
+    TEXT(name, "The run's name; by default the model's and a number", .list = true),
 
     TEXT(data, "A data set by name, in place of train, dev and test"),
     PATH(train, "The labelled file to learn from"),
     PATH(dev, "The file that picks the best epoch; by default part of train is held out"),
     PATH(test, "The file to score once training is over"),
     PICK(task, tasks, "auto", NULL, "What a label is about; auto takes it from the file"),
-    TEXT(labels, "The labels to keep, with commas between; by default all but conflict"),
+    TEXT(labels, "The labels to keep, with commas between; by default all but conflict",
+         .list = true),
     TEXT(encoding, "The files' encoding, when it is not UTF-8"),
     TEXT(text_column, "The column of texts, when its name is unusual"),
     TEXT(aspect_column, "The column of terms or categories, when its name is unusual"),
@@ -76,9 +77,10 @@ const Setting setting_table[] = {
 
     PATH(vectors, "Pretrained word vectors"),
     INT(vector_words, 0, 1e8, "200000", NULL,
-        "How many of the vectors' first words join the vocabulary"),
+        "How many of the vectors' first words join the vocabulary", .log = true),
     FLAG(freeze, "false", NULL, "Keep the word vectors as they start"),
-    INT(dim, 1, 4096, NULL, NULL, "The size of a word vector; by default that of vectors, or 300"),
+    INT(dim, 1, 4096, NULL, NULL, "The size of a word vector; by default that of vectors, or 300",
+        .log = true),
 
     INT(hops, 1, 16, "4", NULL, "How many times a memory network reads the text"),
     FLAG(hop_transform, "false", NULL, "Multiply the query by a learned matrix H between hops"),
@@ -89,17 +91,18 @@ const Setting setting_table[] = {
          "How much a word's score falls per word between it and the term"),
     REAL(dropout, 0, 0.95, "0.5", "0", "The share of word vectors' numbers that each step zeroes"),
     FLAG(class_weights, "true", "false", "Weigh each label's loss by how rare the label is"),
-    REAL(scale, 0, 10, "0.01", NULL,
-         "Weights, and words with no vector, start within this of zero"),
-    REAL(tau, 0, 10, "0.1", NULL, "The same for the tensor module's weights"),
+    REAL(scale, 0, 10, "0.01", NULL, "Weights, and words with no vector, start within this of zero",
+         .log = true),
+    REAL(tau, 0, 10, "0.1", NULL, "The same for the tensor module's weights", .log = true),
 
-    INT(hidden, 1, 4096, "300", NULL, "The size of an LSTM's state"),
+    INT(hidden, 1, 4096, "300", NULL, "The size of an LSTM's state", .log = true),
     REAL(forget_bias, -10, 10, "1", NULL,
          "Where an LSTM's forget gates start; higher remembers longer"),
     PICK(
         at_scores, at_forms, "added", "joined",
         "How at-lstm and atae-lstm score a word with the aspect; joined, as published, ignores it"),
-    PATH(lexicons, "The lexicons of dag-lstm: files or fetched names, with commas between"),
+    PATH(lexicons, "The lexicons of dag-lstm: files or fetched names, with commas between",
+         .list = true),
     PICK(paths, path_kinds, "all", NULL,
          "Which lexicons make dag-lstm's prior paths: PMI ones, people's, both or neither"),
     INT(ngrams, 1, 3, "3", NULL, "The most words in a prior path"),
@@ -108,15 +111,17 @@ const Setting setting_table[] = {
 
     PICK(optimizer, optimizers, "adam", NULL, "How a gradient becomes a step"),
     REAL(clip, 0, 1e9, "0", NULL,
-         "Scale the whole gradient down to at most this norm; 0 does not clip", .live = true),
-    REAL(lr, 0, 1e9, "0.001", NULL, "The learning rate", .live = true),
+         "Scale the whole gradient down to at most this norm; 0 does not clip", .live = true,
+         .log = true),
+    REAL(lr, 0, 1e9, "0.001", NULL, "The learning rate", .live = true, .log = true),
     REAL(dyadic_lr, 1e-6, 1e3, "0.1", "1",
-         "The share of lr for holo's filters and the tensor, whose every number moves every score"),
-    REAL(words_lr, 1e-6, 1e3, "1", NULL, "The share of lr for word vectors"),
-    REAL(l2, 0, 1e3, "1e-5", NULL, "The L2 penalty", .live = true),
+         "The share of lr for holo's filters and the tensor, whose every number moves every score",
+         .log = true),
+    REAL(words_lr, 1e-6, 1e3, "1", NULL, "The share of lr for word vectors", .log = true),
+    REAL(l2, 0, 1e3, "1e-5", NULL, "The L2 penalty", .live = true, .log = true),
     PICK(update, updates, "rows", "dense",
          "Whether a step updates only its batch's word vectors, or all"),
-    INT(batch, 1, 65536, "25", NULL, "Examples per step"),
+    INT(batch, 1, 65536, "25", NULL, "Examples per step", .log = true),
     INT(epochs, 1, 1e6, "25", NULL, "The most passes over the training data", .live = true),
     INT(patience, 0, 1e6, "5", NULL,
         "Stop after this many epochs with no better dev score; 0 never stops early", .live = true),

@@ -55,6 +55,8 @@ typedef struct {
     const char *(*choice)(int index); /* the names of a choice, then NULL */
     const char *help;
     bool live; /* it may change mid-run */
+    bool log;  /* what matters is its order of magnitude, so a sweep spaces its values by ratio */
+    bool list; /* commas are part of one value */
 
     /* What it is in a saved run or model that lacks it: for a new setting, the value under which
      * earlier runs behave as they did. A text is then unset; any other must have this, or they are

@@ -11,18 +11,21 @@ static const char *const dag_paper[] = {"hidden=10",   "batch=10",       "optimi
                                         "lr=0.1",      "clip=5",         "scale=0.1",
                                         "update=rows", "length_cap=100", NULL};
 
+#define MEMORY " hops hop_transform query distance "
+#define LSTM " hidden forget_bias "
+
 static const Architecture architectures[] = {
-    {"holo", holo_record, .tasks = ASPECTS},
-    {"tensor", tensor_record, .tasks = ASPECTS},
-    {"memnn", memnn_record, .tasks = ASPECTS},
-    {"dot", dot_record, .tasks = ASPECTS},
-    {"nbow", nbow_record, .tasks = ANY_TASK},
-    {"lstm", lstm_record, ANY_TASK, .defaults = {lstm_usual}},
-    {"td-lstm", td_lstm_record, 1 << TASK_TERM, .defaults = {lstm_usual}},
-    {"at-lstm", at_lstm_record, ASPECTS, .defaults = {lstm_usual}},
-    {"atae-lstm", atae_lstm_record, ASPECTS, .defaults = {lstm_usual}},
-    {"dag-lstm", dag_lstm_record, ANY_TASK, .uses_lexicon = true,
-     .defaults = {dag_usual, dag_paper}},
+    {"holo", holo_record, ASPECTS, .reads = MEMORY "holo dyadic_lr "},
+    {"tensor", tensor_record, ASPECTS, .reads = MEMORY "slices tau dyadic_lr "},
+    {"memnn", memnn_record, ASPECTS, .reads = MEMORY},
+    {"dot", dot_record, ASPECTS, .reads = MEMORY},
+    {"nbow", nbow_record, ANY_TASK, .reads = ""},
+    {"lstm", lstm_record, ANY_TASK, LSTM, .defaults = {lstm_usual}},
+    {"td-lstm", td_lstm_record, 1 << TASK_TERM, LSTM, .defaults = {lstm_usual}},
+    {"at-lstm", at_lstm_record, ASPECTS, LSTM "at_scores distance ", .defaults = {lstm_usual}},
+    {"atae-lstm", atae_lstm_record, ASPECTS, LSTM "at_scores distance ", .defaults = {lstm_usual}},
+    {"dag-lstm", dag_lstm_record, ANY_TASK, LSTM "lexicons paths ngrams longest merge ",
+     .uses_lexicon = true, .defaults = {dag_usual, dag_paper}},
     {0},
 };
 
@@ -37,6 +40,15 @@ int architecture_for(Task task)
     while (!(architecture_at(model)->tasks & 1 << task))
         model++;
     return model;
+}
+
+bool architecture_reads(const Architecture *architecture, const char *name)
+{
+    g_autofree char *word = g_strconcat(" ", name, " ", NULL);
+    bool special = false;
+    for (const Architecture *other = architectures; other->name; other++)
+        special |= strstr(other->reads, word) != NULL;
+    return !special || strstr(architecture->reads, word);
 }
 
 const char *architecture_default(const Settings *settings, const char *name)

@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     const char *name;
     Value (*record)(const Blueprint *blueprint);
-    unsigned tasks; /* a bit for each Task that it can do */
+    unsigned tasks;    /* a bit for each Task that it can do */
+    const char *reads; /* of the settings that only some models read, with a space round each */
     bool uses_lexicon;
     const char *const *defaults[2]; /* by Preset: "name=value" where it departs, then NULL */
 } Architecture;
@@ -26,6 +27,9 @@ const Architecture *architecture_at(int model);
 
 /* The setting's value for the first architecture that can do a task. */
 int architecture_for(Task task);
+
+/* Whether the named setting changes what it does. */
+bool architecture_reads(const Architecture *architecture, const char *name);
 
 /* What the settings' model makes a setting, under their preset; NULL if it has no view. */
 const char *architecture_default(const Settings *settings, const char *name);

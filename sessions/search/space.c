@@ -1,0 +1,92 @@
+#include "sessions/search/space.h"
+
+#include "engine/models/models.h"
+#include "sessions/search/dimension.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_model(const Dimension *dimension)
+{
+    return g_str_equal(dimension->name, "model");
+}
+
+static int by_name(const void *a, const void *b)
+{
+    int first = is_model(b) - is_model(a);
+    return first ? first : strcmp(((const Dimension *)a)->name, ((const Dimension *)b)->name);
+}
+
+/* `model` is that setting's value, or NULL. The task, not yet known, will settle `auto`. */
+static bool model_reads(json_t *model, const char *name)
+{
+    json_auto_t *given = json_pack("{sO*}", "model", model);
+    g_autoptr(Settings) settings = settings_new(given, NULL);
+    if (settings && settings->model != MODEL_AUTO)
+        return architecture_reads(architecture_at(settings->model), name);
+    return !settings || architecture_reads(architecture_at(architecture_for(TASK_TERM)), name) ||
+           architecture_reads(architecture_at(architecture_for(TASK_MESSAGE)), name);
+}
+
+/* A dimension that no model reads would only repeat trials. */
+static bool find_readers(Space *space, json_t *base, GError **error)
+{
+    const Dimension *first = &space->dimensions[0];
+    json_t *models = is_model(first) ? first->values : NULL;
+    int count = models ? (int)json_array_size(models) : 1;
+    for (int d = 0; d < space->count; d++) {
+        Dimension *dimension = &space->dimensions[d];
+        for (int i = 0; i < count; i++)
+            if (!model_reads(models ? json_array_get(models, i) : json_object_get(base, "model"),
+                             dimension->name))
+                dimension->unread |= 1U << i;
+        if (dimension->unread != (1U << count) - 1)
+            continue;
+        int reader = 1;
+        while (!architecture_reads(architecture_at(reader), dimension->name))
+            reader++;
+        return FAIL_USAGE(error, "no model of this sweep reads %s; try model=%s", dimension->name,
+                          architecture_at(reader)->name);
+    }
+    return true;
+}
+
+Space *space_new(json_t *given, json_t *base, GError **error)
+{
+    size_t count = json_object_size(given);
+    if (count == 0 || count > SPACE_MOST) {
+        (void)FAIL_USAGE(error, "a sweep varies 1 to %d settings, as in hops=1..4 or lr=0.001,0.01",
+                         SPACE_MOST);
+        return NULL;
+    }
+    g_autoptr(Space) space = g_new0(Space, 1);
+    const char *name;
+    json_t *value;
+    json_object_foreach (given, name, value) {
+        const Setting *setting = base ? setting_find(name, error) : NULL;
+        Dimension *dimension = &space->dimensions[space->count++];
+        dimension->name = g_strdup(name);
+        if ((base && !setting) || !dimension_read(dimension, setting, value, error))
+            return NULL;
+    }
+    qsort(space->dimensions, count, sizeof(Dimension), by_name);
+    return !base || find_readers(space, base, error) ? g_steal_pointer(&space) : NULL;
+}
+
+void space_free(Space *space)
+{
+    for (int d = 0; d < space->count; d++) {
+        g_free(space->dimensions[d].name);
+        json_decref(space->dimensions[d].values);
+    }
+    g_free(space);
+}
+
+json_t *space_to_json(const Space *space)
+{
+    json_t *object = json_object();
+    for (int d = 0; d < space->count; d++)
+        json_object_set_new(object, space->dimensions[d].name,
+                            dimension_to_json(&space->dimensions[d]));
+    return object;
+}
