@@ -2,6 +2,8 @@
 
 #include "engine/inference.h"
 
+const char *const method_names[] = {"attention", "leave-one-out", "integrated-gradients", NULL};
+
 Predictor *predictor_new(Model *model, Weights *weights)
 {
     return g_memdup2(&(Predictor){model_ref(model), weights, 1}, sizeof(Predictor));
@@ -144,7 +146,8 @@ static void answer_explain(const Program *program, int example, int index, void 
         json_object_set_new(row, "paths", paths_of(program, example, sample));
 }
 
-json_t *predictor_explain(const Predictor *predictor, const GArray *examples, GError **error)
+json_t *predictor_explain(const Predictor *predictor, const GArray *examples,
+                          Inquiry inquiry G_GNUC_UNUSED, GError **error)
 {
     g_autoptr(Corpus) corpus = corpus_new();
     g_autoptr(Tokens) tokens = tokens_new();

@@ -23,9 +23,33 @@ char *predictor_objection(const Predictor *predictor, const Example *example);
 /* {label: probability}. */
 json_t *predictor_probabilities(const Predictor *predictor, const float *probabilities);
 
+typedef enum { METHOD_ATTENTION, METHOD_LEAVE_ONE_OUT, METHOD_INTEGRATED, METHOD_COUNT } Method;
+
+/* "attention", "leave-one-out", "integrated-gradients", and then NULL. */
+extern const char *const method_names[METHOD_COUNT + 1];
+
+/* What an explanation is to hold. All zero is plain attention. */
+typedef struct {
+    Method method;
+    bool parts;
+} Inquiry;
+
 /* For each Example of the array, an object with "text", "aspect", "label", "probabilities",
  * "words", "term" ([first word, count] or null), "unknown" (words), "attention" (by hop, then word)
- * and its "method". That is "attention", or for a model with none, "saliency": each word's share of
- * |gradient . input| for the label. A model with a lexicon adds its "paths": [{"words": [first,
- * count], "pmi" (the bin, -2 to 2, or null), "manual" (-1 to 1, or null), "trust" (0 to 1)}]. */
-json_t *predictor_explain(const Predictor *predictor, const GArray *examples, GError **error);
+ * and the "method". If that is attention and the model has none, it is "saliency" instead, and
+ * "attention" holds each word's share of |gradient . input| for the label.
+ *
+ * The other methods add "effects": by word, how much of the label's probability is owed to it,
+ * which is negative for a word that counts against. Integrated gradients add the "baseline", the
+ * probability from which their effects start.
+ *
+ * With parts, "parts" has an object for each hop, of lists by word:
+ *     "scores"    as learned
+ *     "shares"    {name: list}, which add up to the scores; for a Tensor's slices, or Holo's halves
+ *     "distance"  the distance term, if there is one; the attention is softmax(scores + distance)
+ *     "alone"     with it, softmax(scores)
+ *
+ * A model with a lexicon adds its "paths": [{"words": [first, count], "pmi" (the bin, -2 to 2, or
+ * null), "manual" (-1 to 1, or null), "trust" (0 to 1)}]. */
+json_t *predictor_explain(const Predictor *predictor, const GArray *examples, Inquiry inquiry,
+                          GError **error);

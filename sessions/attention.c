@@ -20,7 +20,7 @@ static json_t *sentence_new(const char *text, const char *aspect)
 static json_t *explain_examples(const Predictor *predictor, const GArray *examples, json_t *request,
                                 GError **error)
 {
-    json_t *rows = predictor_explain(predictor, examples, error);
+    json_t *rows = predictor_explain(predictor, examples, (Inquiry){0}, error);
     for (size_t i = 0; i < json_array_size(rows); i++)
         json_object_set_new(json_array_get(rows, i), "run", json_string(string_at(request, "run")));
     return rows;

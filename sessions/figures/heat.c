@@ -1,9 +1,20 @@
-#include "sessions/figures/heat.h"
+#include "sessions/figures/heat_lines.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_LEADING = 4 };
+static const char *string_of(json_t *source, const char *key)
+{
+    return json_string_value(json_object_get(source, key)) ?: "";
+}
+
+static bool agree(json_t *a, json_t *b, const char *key)
+{
+    json_t *left = json_object_get(a, key), *right = json_object_get(b, key);
+    return left == right || json_equal(left, right);
+}
+
+/* ---- A row ---- */
 
 static void read_words(HeatRow *row, json_t *source)
 {
@@ -18,23 +29,6 @@ static void read_words(HeatRow *row, json_t *source)
     json_array_foreach (json_object_get(source, "unknown"), i, item)
         if ((size_t)json_integer_value(item) < json_array_size(words))
             row->words[json_integer_value(item)].unknown = true;
-}
-
-static void read_weights(HeatRow *row, json_t *hops)
-{
-    row->hop_count = json_array_size(hops);
-    row->weights = g_new(double, row->hop_count * row->word_count);
-    row->scales = g_new(double, row->hop_count);
-    for (int hop = 0; hop < row->hop_count; hop++) {
-        /* The largest weight sets the scale, but evenly spread attention must not look sure. */
-        double scale = MIN(1, 4.0 / MAX(row->word_count, 8));
-        for (int word = 0; word < row->word_count; word++) {
-            double weight = json_number_value(json_array_get(json_array_get(hops, hop), word));
-            row->weights[hop * row->word_count + word] = weight;
-            scale = MAX(scale, weight);
-        }
-        row->scales[hop] = scale;
-    }
 }
 
 static int likelier_first(const void *a, const void *b)
@@ -53,99 +47,183 @@ static void read_verdicts(HeatRow *row, json_t *probabilities)
     qsort(row->verdicts, row->verdict_count, sizeof(Verdict), likelier_first);
 }
 
-static void describe_path(HeatPath *path, json_t *source)
+/* `text`, and the explanation's epoch if it has one. */
+static const char *with_epoch(const Heat *heat, const char *text, json_t *source)
 {
-    double pmi = json_number_value(json_object_get(source, "pmi"));
-    double manual = json_number_value(json_object_get(source, "manual"));
-    double trust = json_number_value(json_object_get(source, "trust"));
-    path->effect = trust * (fabs(pmi) / 2 + fabs(manual));
-    path->rank = pmi != 0 || manual != 0 ? PATH_POLAR : PATH_NEUTRAL;
-    path->ink = path->rank == PATH_NEUTRAL ? INK_FAINT
-                : pmi * manual < 0         ? INK_WARNING
-                : pmi + manual > 0         ? INK_GOOD
-                                           : INK_BAD;
-    g_autoptr(GString) label = g_string_new(NULL);
-    if (pmi != 0)
-        g_string_append_printf(label, " P%+g", pmi);
-    if (manual != 0)
-        g_string_append_printf(label, " M%+g", manual);
-    const char *space = label->len ? " " : "";
-    g_snprintf(path->label, sizeof path->label, "%s%s%.0f%%%s", label->str, space, 100 * trust,
-               space);
+    json_t *epoch = json_object_get(source, "epoch");
+    g_autofree char *both = g_strdup_printf("%s · epoch %.4g", text, json_number_value(epoch));
+    return g_string_chunk_insert(heat->strings, json_is_number(epoch) ? both : text);
 }
 
-static int weightier_first(const void *a, const void *b)
+static void read_row(Heat *heat, HeatRow *row, json_t *source, bool named)
 {
-    const HeatPath *p = a, *q = b;
-    return (int)q->rank - (int)p->rank
-               ?: (p->effect < q->effect) - (p->effect > q->effect)
-                      ?: (p->end - p->first) - (q->end - q->first) ?: p->first - q->first;
+    row->source = source;
+    row->aspect = string_of(source, "aspect");
+    row->run = named ? with_epoch(heat, string_of(source, "run"), source) : "";
+    row->text = string_of(source, "text");
+    row->objection = json_string_value(json_object_get(source, "objection"));
+    row->pinned = json_is_true(json_object_get(source, "pinned"));
+    read_words(row, source);
+    read_verdicts(row, json_object_get(source, "probabilities"));
+    row->paths = heat_paths_read(json_object_get(source, "paths"), &row->path_count);
+    heat->has_paths |= row->path_count > 0;
+    heat->has_unknown |= json_array_size(json_object_get(source, "unknown")) > 0;
+    heat->saliency |= g_str_equal(string_of(source, "method"), "saliency");
+    heat->hop_count = MAX(heat->hop_count, heat_hops(row));
 }
 
-static void read_paths(HeatRow *row, json_t *paths)
+/* ---- Their order ---- */
+
+static bool same_words(json_t *a, json_t *b)
 {
-    size_t i;
-    json_t *source;
-    row->paths = g_new(HeatPath, json_array_size(paths) + 1);
-    json_array_foreach (paths, i, source) {
-        HeatPath *path = &row->paths[row->path_count];
-        int count;
-        if (json_unpack(source, "{s[ii]}", "words", &path->first, &count) != 0)
+    return agree(a, b, "text") && agree(a, b, "words");
+}
+
+/* A term that comes twice in a text is two aspects. */
+static bool same_aspect(json_t *a, json_t *b)
+{
+    return same_words(a, b) && agree(a, b, "aspect") &&
+           (agree(a, b, "term") || !json_object_get(a, "term") || !json_object_get(b, "term"));
+}
+
+/* Brings each explanation up to the earlier ones that it is like, and keeps the order otherwise. */
+static void gather(json_t **sources, int count, bool (*alike)(json_t *, json_t *))
+{
+    for (int i = 1; i < count; i++) {
+        json_t *source = sources[i];
+        int after = i;
+        while (after > 0 && !alike(sources[after - 1], source))
+            after--;
+        if (after == 0)
             continue;
-        path->end = path->first + count;
-        describe_path(path, source);
-        row->path_count++;
+        memmove(sources + after + 1, sources + after, (i - after) * sizeof(json_t *));
+        sources[after] = source;
     }
-    qsort(row->paths, row->path_count, sizeof(HeatPath), weightier_first);
-    for (int p = 0; p < MIN(row->path_count, MOST_LEADING); p++)
-        if (row->paths[p].effect > 0.6 * row->paths[0].effect)
-            row->paths[p].rank = PATH_LEADING;
 }
 
-Heat *heat_new(json_t *explained)
+static void read_rows(Heat *heat)
 {
-    Heat *heat = g_new0(Heat, 1);
-    heat->source = json_incref(explained);
-    heat->row_count = json_array_size(explained);
-    heat->rows = g_new0(HeatRow, heat->row_count);
+    g_autofree json_t **sources = g_new(json_t *, heat->row_count);
+    bool named = false;
+    for (int i = 0; i < heat->row_count; i++) {
+        sources[i] = json_array_get(heat->source, i);
+        named |= !agree(sources[0], sources[i], "run") || !agree(sources[0], sources[i], "epoch");
+    }
+    gather(sources, heat->row_count, same_words);
+    gather(sources, heat->row_count, same_aspect);
     for (int i = 0; i < heat->row_count; i++) {
         HeatRow *row = &heat->rows[i];
-        json_t *source = json_array_get(explained, i);
-        row->aspect = json_string_value(json_object_get(source, "aspect")) ?: "";
-        row->pinned = json_is_true(json_object_get(source, "pinned"));
-        read_words(row, source);
-        read_weights(row, json_object_get(source, "attention"));
-        read_verdicts(row, json_object_get(source, "probabilities"));
-        read_paths(row, json_object_get(source, "paths"));
-        heat->has_paths |= row->path_count > 0;
-        heat->saliency |=
-            !g_strcmp0(json_string_value(json_object_get(source, "method")), "saliency");
-        heat->hop_count = MAX(heat->hop_count, row->hop_count);
+        read_row(heat, row, sources[i], named);
+        row->same_aspect = i && same_aspect(sources[i - 1], sources[i]);
+        if (!i || !same_words(sources[i - 1], sources[i]))
+            heat->blocks[heat->block_count++] = (HeatBlock){row, 0, row->word_count};
+        heat->blocks[heat->block_count - 1].row_count++;
     }
+}
+
+/* ---- The title and the legend ---- */
+
+static const char *method_of(const HeatRow *row)
+{
+    const char *method = string_of(row->source, "method");
+    return g_str_equal(method, "saliency")               ? "gradient saliency"
+           : g_str_equal(method, "integrated-gradients") ? "integrated gradients"
+           : *method                                     ? method
+                                                         : "attention";
+}
+
+/* A row that shows what every answer does, so that the title can say what that is; or NULL. */
+static const HeatRow *typical_row(const Heat *heat)
+{
+    const HeatRow *typical = NULL;
+    for (const HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
+        if (row->objection)
+            continue;
+        typical = typical ?: row;
+        if (!agree(typical->source, row->source, "method") || heat_hops(row) != heat->hop_count)
+            return NULL;
+    }
+    return typical;
+}
+
+static const char *title_of(const Heat *heat, const HeatRow *typical)
+{
+    g_autoptr(GString) title = g_string_new(method_of(typical));
+    if (heat->hop_count > 1 && heat->options.hop == EVERY_HOP)
+        g_string_append(title, " · every hop");
+    else if (heat->hop_count > 1)
+        g_string_append_printf(title, " · hop %d of %d",
+                               heat_hop_shown(typical, heat->options.hop) + 1, heat->hop_count);
+    return with_epoch(heat, title->str, *typical->run ? NULL : typical->source);
+}
+
+static void add_scale(Heat *heat, const char *before, bool is_signed, const char *after)
+{
+    HeatKey *key = &heat->keys[heat->key_count++];
+    *key = (HeatKey){.before = before, .after = after};
+    for (int shade = is_signed ? -SHADES : 1; shade <= SHADES; shade++)
+        key->inks[key->ink_count++] = heat_shade((double)shade / SHADES, is_signed);
+}
+
+static void add_keys(Heat *heat)
+{
+    bool weights = false, scores = false, effects = false;
+    for (const HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++)
+        for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++)
+            *(!line->is_signed ? &weights : line->part ? &scores : &effects) = true;
+    if (weights)
+        add_scale(heat, "less", false, heat->saliency ? "more weight" : "more attention");
+    if (scores)
+        add_scale(heat, "scores below", true, "above the mean");
+    if (effects)
+        add_scale(heat, "against", true, "for the predicted label");
+    if (heat->has_unknown)
+        heat->keys[heat->key_count++] = (HeatKey){HEAT_UNKNOWN_MARK " unknown word", .after = ""};
+    if (heat->has_paths)
+        heat->keys[heat->key_count++] = (HeatKey){HEAT_PATH_KEY, .after = ""};
+}
+
+Heat *heat_new(json_t *explained, HeatOptions options)
+{
+    int count = json_array_size(explained);
+    Heat *heat = g_new(Heat, 1);
+    *heat = (Heat){.source = json_incref(explained),
+                   .strings = g_string_chunk_new(256),
+                   .options = options,
+                   .row_count = count,
+                   .rows = g_new0(HeatRow, count),
+                   .blocks = g_new(HeatBlock, count)};
+    read_rows(heat);
+    const HeatRow *typical = typical_row(heat);
+    for (int i = 0; i < count; i++)
+        heat_lines_make(heat, &heat->rows[i], !typical);
+    heat->title = typical ? title_of(heat, typical) : "attention";
+    add_keys(heat);
     return heat;
 }
 
 void heat_free(Heat *heat)
 {
     for (HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
+        heat_lines_free(row);
         g_free(row->words);
-        g_free(row->weights);
-        g_free(row->scales);
         g_free(row->verdicts);
         g_free(row->paths);
     }
     g_free(heat->rows);
+    g_free(heat->blocks);
+    g_string_chunk_free(heat->strings);
     json_decref(heat->source);
     g_free(heat);
 }
 
-double heat_weight(const HeatRow *row, int hop, int word)
+HeatNumber heat_number(const HeatLine *line, int word)
 {
-    return hop >= 0 && hop < row->hop_count ? row->weights[hop * row->word_count + word] : 0;
-}
-
-Ink heat_ink(const HeatRow *row, int hop, int word)
-{
-    double weight = heat_weight(row, hop, word);
-    return weight > 0 ? palette_shade(INK_HEAT, weight / row->scales[hop]) : INK_TEXT;
+    HeatNumber number = {""};
+    double value = line->values[word];
+    if (fabs(value) < 0.005) /* which has no sign worth showing */
+        g_strlcpy(number.text, "0.00", sizeof number.text);
+    else if (!isnan(value))
+        g_snprintf(number.text, sizeof number.text, line->is_signed ? "%+.2f" : "%.2f", value);
+    return number;
 }

@@ -119,7 +119,7 @@ void report_message(json_t *message, Figures *figures)
 
 void report_explanation(json_t *explained, Figures *figures)
 {
-    Heat *heat = heat_new(explained);
+    Heat *heat = heat_new(explained, (HeatOptions){.hop = LAST_HOP});
     figures_add(figures, (Figure){FIGURE_HEAT, .heat = heat});
     if (heat->saliency)
         figures_say(figures, INK_MUTED, "weights: gradient saliency; this model has no attention");

@@ -24,14 +24,11 @@ void draw_legend(Canvas canvas, int start, int end, const Chart *chart);
 void draw_matrix(Canvas canvas, const Matrix *matrix);
 int draw_matrix_least_width(const Matrix *matrix);
 
-enum { EVERY_HOP = -2 };
-
 /* Of prior paths: only those that lean one way; the neutral ones too; and their trust as well,
  * where it fits. */
 typedef enum { DETAIL_POLAR, DETAIL_ALL, DETAIL_FULL } PathDetail;
 
 typedef struct {
-    int hop; /* counted from 0; or EVERY_HOP, with the other labels' probabilities too */
     int gap; /* blank rows between aspects */
     PathDetail paths;
 } HeatStyle;

@@ -9,7 +9,7 @@ typedef struct {
 } Columns;
 
 /* Without colour the term is bracketed, and a word that would be shaded carries its weight. */
-static char *word_text(Canvas canvas, const HeatRow *row, int hop, int index)
+static char *word_text(Canvas canvas, const HeatRow *row, const HeatLine *line, int index)
 {
     const HeatWord *word = &row->words[index];
     bool plain = canvas.grid->plain, bracketed = plain && word->term;
@@ -19,63 +19,55 @@ static char *word_text(Canvas canvas, const HeatRow *row, int hop, int index)
         g_string_append(text, "°");
     if (bracketed && (index + 1 == row->word_count || !word[1].term))
         g_string_append(text, "]");
-    if (plain && heat_ink(row, hop, index) != INK_TEXT)
-        g_string_append_printf(text, "(%.2f)", heat_weight(row, hop, index));
+    if (plain && line->inks[index] != INK_TEXT)
+        g_string_append_printf(text, "(%s)", heat_number(line, index).text);
     return g_string_free(text, false);
 }
 
-static Pen word_pen(const HeatRow *row, int hop, int index)
+static Pen word_pen(const HeatRow *row, const HeatLine *line, int index)
 {
     const HeatWord *word = &row->words[index];
-    Pen pen = heat_ink(row, hop, index);
+    Pen pen = line->inks[index];
     if (word->unknown)
         pen = (pen ?: INK_MUTED) | ITALIC;
     return word->term ? pen | UNDERLINE | BOLD : pen;
 }
 
 /* Draws words from `first` on until the line is full, notes their places, and returns the next. */
-static int draw_line(Canvas canvas, const HeatRow *row, int hop, int first, Stretch *places)
+static int draw_line(Canvas canvas, const HeatRow *row, const HeatLine *line, int first,
+                     Stretch *places)
 {
     int i = first;
     for (int x = 0; i < row->word_count; i++) {
-        g_autofree char *text = word_text(canvas, row, hop, i);
+        g_autofree char *text = word_text(canvas, row, line, i);
         if (x && x + 1 + text_width(text) > canvas.width)
             break;
         if (x)
             x = canvas_text(canvas, x, 0,
                             row->words[i].term && row->words[i - 1].term ? UNDERLINE : 0, " ");
         places[i].from = x;
-        places[i].to = x = canvas_fit(canvas, x, 0, canvas.width, word_pen(row, hop, i), text);
+        places[i].to = x = canvas_fit(canvas, x, 0, canvas.width, word_pen(row, line, i), text);
     }
     return i;
 }
 
 /* Returns the number of rows, and in `widest` the columns used. */
-static int draw_words(Canvas canvas, const HeatRow *row, int hop, PathDetail paths, int *widest)
+static int draw_words(Canvas canvas, const HeatRow *row, const HeatLine *line, PathDetail paths,
+                      int *widest)
 {
     g_autofree Stretch *places = g_new0(Stretch, row->word_count + 1);
     int y = 0;
     for (Stretch words = {0}; words.to < row->word_count; words.from = words.to) {
-        words.to = draw_line(canvas_from(canvas, 0, y++), row, hop, words.from, places);
+        words.to = draw_line(canvas_from(canvas, 0, y++), row, line, words.from, places);
         y += draw_lattice(canvas_from(canvas, 0, y), row, places, words, paths);
         *widest = MAX(*widest, places[words.to - 1].to + (row->path_count ? PATH_LABEL_MOST : 0));
     }
     return MAX(y, 1);
 }
 
-static int first_hop(int hop)
+static Columns measure(Canvas canvas, const Heat *heat)
 {
-    return hop == EVERY_HOP ? 0 : hop;
-}
-
-static int last_hop(const HeatRow *row, int hop)
-{
-    return hop == EVERY_HOP ? MAX(row->hop_count - 1, 0) : hop;
-}
-
-static Columns measure(Canvas canvas, const Heat *heat, int hop)
-{
-    Columns columns = {.hop = hop == EVERY_HOP && heat->hop_count > 1 ? HOP_WIDTH : 0,
+    Columns columns = {.hop = heat->options.hop == EVERY_HOP && heat->hop_count > 1 ? HOP_WIDTH : 0,
                        .bar = canvas.width >= 100  ? 12
                               : canvas.width >= 60 ? 6
                                                    : 0};
@@ -85,8 +77,8 @@ static Columns measure(Canvas canvas, const Heat *heat, int hop)
             columns.aspect = MAX(columns.aspect, text_width(row->aspect) + 2);
         for (int i = 0; i < row->verdict_count; i++)
             columns.label = MAX(columns.label, MIN(text_width(row->verdicts[i].label), LABEL_MOST));
-        for (int shown = first_hop(hop); shown <= last_hop(row, hop); shown++)
-            draw_words(canvas_hidden(canvas), row, shown, DETAIL_POLAR, &columns.words);
+        for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++)
+            draw_words(canvas_hidden(canvas), row, line, DETAIL_POLAR, &columns.words);
     }
     columns.aspect = MIN(columns.aspect, MIN(ASPECT_MOST, canvas.width / 5));
     columns.label += 3;
@@ -106,18 +98,18 @@ static void draw_verdict(Canvas canvas, const Columns *columns, const Verdict *v
                  verdict->probability);
 }
 
-static int draw_row(Canvas canvas, const Columns *columns, const HeatRow *row, HeatStyle style)
+static int draw_row(Canvas canvas, const Columns *columns, const HeatRow *row, HeatStyle style,
+                    int hop)
 {
-    int hop = style.hop;
     int x = columns->pin + columns->aspect + columns->hop, y = 0, widest = 0;
     if (row->pinned)
         canvas_put(canvas, 0, 0, INK_WARNING, U'•');
     canvas_fit(canvas, columns->pin, 0, columns->aspect - 2, INK_ACCENT, row->aspect);
-    for (int shown = first_hop(hop); shown <= last_hop(row, hop); shown++) {
+    for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++) {
         if (columns->hop)
-            canvas_print(canvas, x - columns->hop, y, INK_MUTED, "hop %d", shown + 1);
+            canvas_text(canvas, x - columns->hop, y, INK_MUTED, line->label);
         Canvas words = canvas_part(canvas, x, y, columns->words, canvas.height);
-        y += draw_words(words, row, shown, style.paths, &widest);
+        y += draw_words(words, row, line, style.paths, &widest);
     }
     int verdicts = MIN(row->verdict_count, hop == EVERY_HOP ? VERDICTS_MOST : 1);
     for (int i = 0; i < verdicts; i++)
@@ -127,11 +119,12 @@ static int draw_row(Canvas canvas, const Columns *columns, const HeatRow *row, H
 
 int draw_heat(Canvas canvas, const Heat *heat, HeatStyle style)
 {
-    Columns columns = measure(canvas, heat, style.hop);
+    Columns columns = measure(canvas, heat);
     int y = 0;
     for (int i = 0; i < heat->row_count; i++) {
         y += i ? style.gap : 0;
-        y += draw_row(canvas_from(canvas, 0, y), &columns, &heat->rows[i], style);
+        y +=
+            draw_row(canvas_from(canvas, 0, y), &columns, &heat->rows[i], style, heat->options.hop);
     }
     return y;
 }

@@ -37,7 +37,7 @@ static GBytes *trained_file(const char *line, int cores)
 static json_t *explain(const Predictor *predictor, const char *typed)
 {
     g_autoptr(Marked) marked = marked_parse(typed, NULL, TASK_TERM, NULL);
-    return predictor_explain(predictor, marked->examples, NULL);
+    return predictor_explain(predictor, marked->examples, (Inquiry){0}, NULL);
 }
 
 static void threads_never_change_the_weights(void **state G_GNUC_UNUSED)
@@ -84,7 +84,7 @@ static void an_answer_ignores_the_rest_of_its_batch(void **state G_GNUC_UNUSED)
         g_array_append_val(examples, ((Example){text, "food", 4, 8, NULL}));
     }
     json_auto_t *alone = explain(predictor, "The [food] was great");
-    json_auto_t *crowded = predictor_explain(predictor, examples, NULL);
+    json_auto_t *crowded = predictor_explain(predictor, examples, (Inquiry){0}, NULL);
     for (int i = 0; i < 100; i += 3)
         assert_true(json_equal(json_array_get(crowded, i), json_array_get(alone, 0)));
 }

@@ -145,13 +145,13 @@ static void heat_follows_the_weights_and_even_attention_is_faint(G_GNUC_UNUSED v
         json_pack("[{s[ssss] s[[ffff][ffff]] s[ii] s[ii] s{sfsf}}]", "words", "a", "b", "c", "d",
                   "attention", 0.9, 0.1, 0.0, 0.0, 0.25, 0.25, 0.25, 0.25, "term", 1, 2, "unknown",
                   3, 99, "probabilities", "negative", 0.2, "positive", 0.8);
-    g_autoptr(Heat) heat = heat_new(value);
+    g_autoptr(Heat) heat = heat_new(value, (HeatOptions){.hop = EVERY_HOP});
     const HeatRow *row = heat->rows;
-    assert_int_equal(heat_ink(row, 0, 0), INK_HEAT + SHADES - 1);
-    assert_int_equal(heat_ink(row, 0, 1), INK_HEAT);
-    assert_int_equal(heat_ink(row, 0, 2), INK_TEXT);
-    assert_in_range(heat_ink(row, 1, 0), INK_HEAT, INK_HEAT + SHADES / 2);
-    assert_int_equal(heat_ink(row, 2, 0), INK_TEXT);
+    assert_int_equal(row->lines[0].inks[0], INK_HEAT + SHADES - 1);
+    assert_int_equal(row->lines[0].inks[1], INK_HEAT);
+    assert_int_equal(row->lines[0].inks[2], INK_TEXT);
+    assert_in_range(row->lines[1].inks[0], INK_HEAT, INK_HEAT + SHADES / 2);
+    assert_int_equal(row->line_count, 2);
     assert_true(!row->words[0].term && row->words[2].term && !row->words[3].term);
     assert_true(row->words[3].unknown);
     assert_string_equal(row->verdicts[0].label, "positive");
