@@ -83,6 +83,8 @@ Request *request_new(const Command *command)
     Request *request = g_new(Request, 1);
     *request =
         (Request){command, .words = g_new0(char *, 1), .options = json_object(), .stream = -1};
+    request->functions =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)callback_unref);
     return request;
 }
 
@@ -97,6 +99,7 @@ void request_free(Request *request)
 {
     g_strfreev(request->words);
     json_decref(request->options);
+    g_hash_table_unref(request->functions);
     g_free(request);
 }
 
@@ -115,6 +118,10 @@ static bool refuse_key(const Command *command, const char *key, GError **error)
 
 static bool bind_option(Call *call, const Option *option, json_t *value, GError **error)
 {
+    if (option->function)
+        return FAIL_USAGE(error, "%s must be a Lua function", option->name);
+    if (option->table && (json_is_object(value) || json_is_array(value)))
+        return !json_object_set(call->options, option->name, value);
     json_auto_t *spelt = json_is_number(value) && !option->flag
                              ? json_string(digits_real(json_number_value(value)).text)
                              : NULL;
@@ -208,8 +215,9 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
     g_auto(GStrv) words = g_new0(char *, request->count + 1);
     json_auto_t *options = json_object(), *settings = json_object();
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    Call call = {desk,     desk->workbench, NULL,         runs, words, options,
-                 settings, request->stream, request->json};
+    Call call = {desk,          desk->workbench,   NULL,     runs,
+                 words,         options,           settings, request->stream,
+                 request->json, request->functions};
     const char *run = NULL;
     if (command->screen_only && !desk->has_screen) {
         (void)FAIL_USAGE(error, "%s works only in the workbench", command->name);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scripting/desk.h"
+#include "sessions/callback.h"
 #include "sessions/figures/figure.h"
 
 typedef enum {
@@ -32,6 +33,8 @@ typedef struct {
     const char *name;
     bool flag; /* true or false, rather than a text */
     const char *help;
+    bool function; /* which only Lua can give */
+    bool table;    /* Lua may give a table instead of a text */
 } Option;
 
 /* The settings that a command takes beside its own options. */
@@ -55,12 +58,19 @@ typedef struct {
     json_t *settings;
     int stream; /* the shell's standard output, or -1 */
     bool json;
+    GHashTable *functions; /* of Callback, by option */
 } Call;
 
 /* The text of one of the command's own options, or NULL. */
 static inline const char *call_option(const Call *call, const char *name)
 {
     return json_string_value(json_object_get(call->options, name));
+}
+
+/* The function given for one of the command's own options, or NULL. Take a reference to keep it. */
+static inline Callback *call_function(const Call *call, const char *name)
+{
+    return g_hash_table_lookup(call->functions, name);
 }
 
 /* Returns a new reference to a job, or NULL with `error` set. It must not block. */
@@ -112,9 +122,10 @@ typedef struct {
     const Command *command;
     GStrv words;
     int count;
-    json_t *options; /* options and settings together, typed or as strings */
-    bool json;       /* the value is to be shown as JSON */
-    int stream;      /* where a command may write rows as it makes them, or -1 */
+    json_t *options;       /* options and settings together, typed or as strings */
+    bool json;             /* the value is to be shown as JSON */
+    int stream;            /* where a command may write rows as it makes them, or -1 */
+    GHashTable *functions; /* of Callback, by option */
 } Request;
 
 Request *request_new(const Command *command);

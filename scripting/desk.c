@@ -9,6 +9,7 @@ Desk *desk_open(Workbench *workbench)
     Desk *desk = g_new0(Desk, 1);
     desk->workbench = workbench;
     desk->scripts = g_ptr_array_new();
+    desk->attendants = g_ptr_array_new();
     desk->marked = g_ptr_array_new();
     return desk;
 }
@@ -20,15 +21,21 @@ void listing_clear(Listing *listing)
     g_clear_pointer(&listing->roster, roster_free);
 }
 
-static void forget(Job *job, void *desk)
+static void forget(Job *job, void *jobs)
 {
-    g_ptr_array_remove(((Desk *)desk)->scripts, job);
+    g_ptr_array_remove(jobs, job);
 }
 
 void desk_add_script(Desk *desk, Job *job)
 {
     g_ptr_array_add(desk->scripts, job);
-    job_then(job, forget, desk);
+    job_then(job, forget, desk->scripts);
+}
+
+void desk_add_attendant(Desk *desk, Job *job)
+{
+    g_ptr_array_add(desk->attendants, job);
+    job_then(job, forget, desk->attendants);
 }
 
 Run *desk_live_run(const Desk *desk)
@@ -53,8 +60,10 @@ bool desk_close(Desk *desk)
 {
     desk->quitting = true;
     desk_stop(desk);
+    for (guint i = 0; i < desk->attendants->len; i++)
+        job_cancel(desk->attendants->pdata[i]);
     gint64 deadline = g_get_monotonic_time() + PATIENCE_US;
-    while (desk->scripts->len) {
+    while (desk->scripts->len || desk->attendants->len) {
         if (desk_live_run(desk))
             deadline = g_get_monotonic_time() + PATIENCE_US;
         if (g_get_monotonic_time() > deadline)
@@ -63,6 +72,7 @@ bool desk_close(Desk *desk)
     }
     workbench_close(desk->workbench);
     g_ptr_array_unref(desk->scripts);
+    g_ptr_array_unref(desk->attendants);
     g_ptr_array_unref(desk->marked);
     listing_clear(&desk->listing);
     json_decref(desk->terminal);

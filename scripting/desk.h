@@ -34,7 +34,8 @@ void listing_clear(Listing *listing);
 
 typedef struct {
     Workbench *workbench;
-    GPtrArray *scripts; /* of Job: the Lua that is running */
+    GPtrArray *scripts;    /* of Job: the Lua that is running */
+    GPtrArray *attendants; /* of Job: Lua that has reached its end, and stays for its callbacks */
 
     /* Set by the front end. */
     bool has_screen;
@@ -57,8 +58,9 @@ typedef struct {
 /* Takes the workbench; NULL for NULL. */
 Desk *desk_open(Workbench *workbench);
 
-/* Keeps the job in `scripts` until it is done. */
+/* Keeps the job in `scripts`, or in `attendants`, until it is done. */
 void desk_add_script(Desk *desk, Job *job);
+void desk_add_attendant(Desk *desk, Job *job);
 
 /* The newest run that this process is training, or failing that has in its queue; or NULL. */
 Run *desk_live_run(const Desk *desk);

@@ -1,13 +1,19 @@
 #include "scripting/interpreter.h"
 
+#include "scripting/command.h"
 #include "scripting/library.h"
 #include "scripting/values.h"
 
 #include <lauxlib.h>
+#include <pthread.h>
 
+/* A state is run by its script or by a line of the prompt; and between those, for as long as anyone
+ * holds a callback, by an attendant that answers them. */
 struct Interpreter {
     Host host;
     lua_State *lua;
+    pthread_mutex_t turn; /* held by the job that is running Lua */
+    bool attended;
     GString *chunk;  /* the prompt's lines so far */
     GStrv arguments; /* a script's; NULL for the prompt */
 };
@@ -15,7 +21,9 @@ struct Interpreter {
 Interpreter *interpreter_new(Desk *desk)
 {
     Interpreter *interpreter = g_new0(Interpreter, 1);
-    interpreter->host = (Host){.desk = desk, .loop = workbench_loop(desk->workbench)};
+    interpreter->host =
+        (Host){.desk = desk, .loop = workbench_loop(desk->workbench), .gate = gate_new()};
+    pthread_mutex_init(&interpreter->turn, NULL);
     interpreter->chunk = g_string_new(NULL);
     return interpreter;
 }
@@ -23,77 +31,104 @@ Interpreter *interpreter_new(Desk *desk)
 void interpreter_free(Interpreter *interpreter)
 {
     g_clear_pointer(&interpreter->lua, lua_close);
-    json_decref(interpreter->host.reply);
+    gate_free(interpreter->host.gate);
+    pthread_mutex_destroy(&interpreter->turn);
     g_string_free(interpreter->chunk, true);
     g_strfreev(interpreter->arguments);
     g_free(interpreter);
 }
 
-static lua_State *begin(Interpreter *interpreter, const Progress *progress)
+/* Waits for the job's turn at the state, which end_turn() gives up. */
+static lua_State *begin_turn(Interpreter *interpreter, Progress *progress, GError **error)
 {
+    while (pthread_mutex_trylock(&interpreter->turn)) {
+        if (!progress_report(progress, NULL, -1, error))
+            return NULL;
+        g_usleep(1000);
+    }
     if (!interpreter->lua) {
         interpreter->lua = luaL_newstate();
         library_open(interpreter->lua, &interpreter->host);
     }
     lua_settop(interpreter->lua, 0);
-    library_begin(interpreter->lua, progress);
+    host_begin(interpreter->lua, progress);
     return interpreter->lua;
 }
 
-/* Gives an error the file and line that it came from, if it does not start with them. */
-static int locate_error(lua_State *lua)
+static void end_turn(Interpreter *interpreter)
 {
-    const char *message = luaL_tolstring(lua, 1, NULL);
-    lua_Debug frame;
-    for (int level = 1; lua_getstack(lua, level, &frame); level++) {
-        lua_getinfo(lua, "Sl", &frame);
-        if (frame.currentline <= 0 || *frame.source != '@')
-            continue;
-        if (!g_regex_match_simple("^[^:]+:\\d+: ", message, G_REGEX_RAW, 0))
-            lua_pushfstring(lua, "%s:%d: %s", frame.short_src, frame.currentline, message);
-        break;
-    }
-    return 1;
+    interpreter->host.progress = NULL;
+    pthread_mutex_unlock(&interpreter->turn);
 }
 
-static bool fail_with_top(lua_State *lua, GError **error)
+/* On the job's thread, since finalisers may take a while. */
+static void close_script(Interpreter *interpreter)
 {
-    g_autofree char *message = g_utf8_make_valid(lua_tostring(lua, -1) ?: "error in Lua", -1);
-    return FAIL(error, "%s", g_strdelimit(message, "\n\t", ' '));
+    gate_close(interpreter->host.gate);
+    g_clear_pointer(&interpreter->lua, lua_close);
 }
 
 /* Calls the function at the bottom of the stack with the rest; its results take their place. */
 static bool call(Interpreter *interpreter, GError **error)
 {
     lua_State *lua = interpreter->lua;
-    lua_pushcfunction(lua, locate_error);
-    lua_insert(lua, 1);
-    int status = lua_pcall(lua, lua_gettop(lua) - 2, LUA_MULTRET, 1);
-    lua_remove(lua, 1);
-    fflush(stdout);
-    if (interpreter->host.exiting) {
-        lua_settop(lua, 0);
-        return true;
-    }
-    if (status != LUA_OK && interpreter->host.progress->cancelled) {
-        g_set_error_literal(error, DYMEM_ERROR, ERROR_CANCELLED, "interrupted");
-        return false;
-    }
-    return status == LUA_OK || fail_with_top(lua, error);
+    bool succeeded = host_call(lua, lua_gettop(lua) - 1, LUA_MULTRET, error);
+    if (!interpreter->host.exiting)
+        return succeeded;
+    g_clear_error(error);
+    lua_settop(lua, 0);
+    return true;
 }
+
+static json_t *attend(void *data, Progress *progress, G_GNUC_UNUSED GError **error)
+{
+    Interpreter *interpreter = data;
+    Host *host = &interpreter->host;
+    for (unsigned rings = 0;
+         gate_is_wanted(host->gate) && !progress->cancelled && !host->exiting;) {
+        gate_wait(host->gate, &rings, true, g_get_monotonic_time() + HOST_POLL_US);
+        if (gate_has_visit(host->gate) && begin_turn(interpreter, progress, NULL)) {
+            host_answer(interpreter->lua);
+            end_turn(interpreter);
+        }
+    }
+    if (interpreter->arguments && begin_turn(interpreter, progress, NULL)) {
+        close_script(interpreter);
+        end_turn(interpreter);
+    }
+    return json_null();
+}
+
+static void after_attending(Job *job, void *data);
 
 static void after_job(G_GNUC_UNUSED Job *job, void *data)
 {
     Interpreter *interpreter = data;
     Host *host = &interpreter->host;
-    host->progress = NULL;
     /* A script in the workbench's background ends only itself. */
     if (host->exiting && !(interpreter->arguments && host->desk->has_screen)) {
         host->desk->quitting = true;
         host->desk->exit_status = host->exit_status;
     }
-    if (interpreter->arguments)
+    if (interpreter->arguments && (!interpreter->lua || host->desk->quitting)) {
         interpreter_free(interpreter);
+    } else if (host->desk->quitting) {
+        gate_close(host->gate);
+    } else if (!interpreter->attended && (interpreter->arguments || gate_is_wanted(host->gate))) {
+        interpreter->attended = true;
+        g_autoptr(Job) attendant = job_start(host->loop, attend, interpreter);
+        desk_add_attendant(host->desk, attendant);
+        job_then(attendant, after_attending, interpreter);
+    }
+}
+
+static void after_attending(Job *job, void *data)
+{
+    Interpreter *interpreter = data;
+    interpreter->attended = job_error(job); /* a thread that would not start is not tried again */
+    if (job_error(job))
+        gate_close(interpreter->host.gate);
+    after_job(job, interpreter);
 }
 
 static Job *start(Interpreter *interpreter, JobWork *work)
@@ -123,16 +158,18 @@ static void push_arguments(lua_State *lua, char *const *arguments)
 static json_t *run_script(void *data, Progress *progress, GError **error)
 {
     Interpreter *interpreter = data;
-    lua_State *lua = begin(interpreter, progress);
+    lua_State *lua = begin_turn(interpreter, progress, error);
     json_t *value = NULL;
     if (luaL_loadfilex(lua, interpreter->arguments[0], "t") != LUA_OK) {
-        fail_with_top(lua, error);
+        host_fail_with_top(lua, error);
     } else {
         push_arguments(lua, interpreter->arguments);
         if (call(interpreter, error) && !(value = value_to_json(lua, 1, error)))
             g_prefix_error(error, "%s: in what it returned, ", interpreter->arguments[0]);
     }
-    g_clear_pointer(&interpreter->lua, lua_close); /* here, since finalisers may take a while */
+    if (!value || host_must_end(&interpreter->host) || !gate_is_wanted(interpreter->host.gate))
+        close_script(interpreter);
+    end_turn(interpreter);
     return value;
 }
 
@@ -183,23 +220,32 @@ static json_t *results_as_text(lua_State *lua)
     return json_string(valid);
 }
 
-static json_t *run_line(void *data, Progress *progress, GError **error)
+static json_t *run_chunk(Interpreter *interpreter, const char *chunk, GError **error)
 {
-    Interpreter *interpreter = data;
-    lua_State *lua = begin(interpreter, progress);
-    g_autofree char *chunk = g_strdup(interpreter->chunk->str);
-    interpreter_discard(interpreter);
+    lua_State *lua = interpreter->lua;
     if (!strchr(chunk, '\n') && !check_not_mistyped(lua, chunk, error))
         return NULL;
     if (load_text(lua, "return ", chunk) || load_text(lua, "", chunk))
         return call(interpreter, error) ? results_as_text(lua) : NULL;
     const char *message = lua_tostring(lua, -1);
     if (!g_str_has_suffix(message, "<eof>") || strstr(message, "unfinished string")) {
-        fail_with_top(lua, error);
+        host_fail_with_top(lua, error);
         return NULL;
     }
     g_string_printf(interpreter->chunk, "%s\n", chunk);
     return json_null();
+}
+
+static json_t *run_line(void *data, Progress *progress, GError **error)
+{
+    Interpreter *interpreter = data;
+    g_autofree char *chunk = g_strdup(interpreter->chunk->str);
+    interpreter_discard(interpreter);
+    if (!begin_turn(interpreter, progress, error))
+        return NULL;
+    json_t *value = run_chunk(interpreter, chunk, error);
+    end_turn(interpreter);
+    return value;
 }
 
 Job *interpreter_run_line(Interpreter *interpreter, const char *line)

@@ -1,119 +1,10 @@
 #include "scripting/library.h"
 
+#include "scripting/lua/errand.h"
 #include "scripting/values.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
-#include <semaphore.h>
-
-enum { HOOK_PERIOD = 1000, POLL_NS = 50000000 };
-
-static Host *host_of(lua_State *lua)
-{
-    return *(Host **)lua_getextraspace(lua);
-}
-
-static bool must_end(const Host *host)
-{
-    return host->exiting || !host->progress || host->progress->cancelled;
-}
-
-static void end_if_asked(lua_State *lua, G_GNUC_UNUSED lua_Debug *where)
-{
-    if (!must_end(host_of(lua)))
-        return;
-    /* From now on every instruction fails, so that a loop around pcall cannot swallow this. */
-    lua_sethook(lua, end_if_asked, LUA_MASKCOUNT, 1);
-    luaL_error(lua, "interrupted");
-}
-
-/* ---- One command's trip to the main thread. The caller's stack holds it until `done`. ---- */
-
-typedef struct {
-    Desk *desk;
-    const Request *request;
-    bool wait;
-    Job *job; /* while it is awaited */
-    json_t *value;
-    GError *error;
-    sem_t done, cancelled;
-} Errand;
-
-static void finish_errand(Job *job, void *data)
-{
-    Errand *errand = data;
-    errand->job = NULL;
-    if (job_error(job))
-        errand->error = g_error_copy(job_error(job));
-    else
-        errand->value = json_deep_copy(job_value(job));
-    sem_post(&errand->done);
-}
-
-/* What stands for a value that is not waited for: the name of the run or group that it started. */
-static json_t *receipt(const Desk *desk, const Request *request, const Job *job)
-{
-    const Run *run = workbench_selected(desk->workbench);
-    if (run && json_object_get(request->options, "seeds"))
-        return json_pack("{sO*}", "group", json_object_get(run->summary, "group"));
-    return json_pack("{ss*}", "run", run && run->job == job ? run->name : NULL);
-}
-
-static void start_errand(void *data)
-{
-    Errand *errand = data;
-    Desk *desk = errand->desk;
-    g_autoptr(Job) job =
-        desk->quitting
-            ? job_ready(NULL, g_error_new_literal(DYMEM_ERROR, ERROR_CANCELLED, "interrupted"))
-            : request_run(errand->request, desk);
-    bool awaited = errand->wait || job_done(job);
-    desk->watcher(errand->request->command, job, awaited, desk->watcher_data);
-    if (awaited) {
-        errand->job = job;
-        job_then(job, finish_errand, errand);
-    } else {
-        errand->value = receipt(desk, errand->request, job);
-        sem_post(&errand->done);
-    }
-}
-
-static void cancel_errand(void *data)
-{
-    Errand *errand = data;
-    if (errand->job)
-        job_cancel(errand->job);
-    sem_post(&errand->cancelled);
-}
-
-static bool wait_briefly(sem_t *semaphore)
-{
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_sec += (until.tv_nsec + POLL_NS) / 1000000000;
-    until.tv_nsec = (until.tv_nsec + POLL_NS) % 1000000000;
-    return !sem_timedwait(semaphore, &until);
-}
-
-static json_t *run_errand(Host *host, const Request *request, bool wait, GError **error)
-{
-    Errand errand = {.desk = host->desk, .request = request, .wait = wait};
-    sem_init(&errand.done, 0, 0);
-    sem_init(&errand.cancelled, 0, 0);
-    loop_post(host->loop, start_errand, &errand);
-    for (bool told = false; !wait_briefly(&errand.done);) {
-        if (told || !must_end(host))
-            continue;
-        loop_post(host->loop, cancel_errand, &errand);
-        while (!(told = wait_briefly(&errand.cancelled))) {
-        }
-    }
-    sem_destroy(&errand.done);
-    sem_destroy(&errand.cancelled);
-    if (errand.error)
-        g_propagate_error(error, errand.error);
-    return errand.value;
-}
 
 /* ---- dymem.COMMAND(...) ---- */
 
@@ -145,43 +36,43 @@ static bool add_argument(Request *request, json_t *argument, GError **error)
     return true;
 }
 
-static json_t *ask(lua_State *lua, const Command *command, GError **error)
+/* The functions that the command takes go to the request, and any other is refused as data. */
+static json_t *take_function(lua_State *lua, const char *key, void *data, GError **error)
 {
+    Request *request = data;
+    const Option *option = command_option(request->command, key);
+    if (!option || !option->function) {
+        (void)FAIL_USAGE(error, "%s takes no function for %s", request->command->name, key);
+        return NULL;
+    }
+    Callback *callback = host_callback(lua, -1, error);
+    if (callback)
+        g_hash_table_insert(request->functions, g_strdup(key), callback);
+    return callback ? json_null() : NULL;
+}
+
+static json_t *ask(lua_State *lua, const char *name, GError **error)
+{
+    const Command *command = command_find(name, error);
+    if (!command)
+        return NULL;
     g_autoptr(Request) request = request_new(command);
     for (int i = 1; i <= lua_gettop(lua); i++) {
-        json_auto_t *argument = value_to_json(lua, i, error);
+        json_auto_t *argument = value_to_json_with(lua, i, take_function, request, error);
         if (!argument || !add_argument(request, argument, error))
             return NULL;
     }
     bool wait = !json_is_false(json_object_get(request->options, "wait"));
     json_object_del(request->options, "wait");
-    return run_errand(host_of(lua), request, wait, error);
+    return errand_ask(lua, request, wait, error);
 }
 
 static int call_command(lua_State *lua)
 {
-    Host *host = host_of(lua);
-    end_if_asked(lua, NULL);
+    host_check(lua);
     GError *error = NULL;
-    json_t *value = ask(lua, lua_touserdata(lua, lua_upvalueindex(1)), &error);
-    json_decref(host->reply);
-    host->reply = value;
-    if (error) {
-        char *message = g_utf8_make_valid(error->message, -1);
-        host->reply = json_string(message);
-        g_free(message);
-        g_error_free(error);
-    }
-    end_if_asked(lua, NULL);
-    if (!value)
-        return luaL_error(lua, "%s", json_string_value(host->reply));
-    /* A finaliser that gave a command now would free the reply under our feet. */
-    bool collecting = lua_gc(lua, LUA_GCISRUNNING) == 1;
-    lua_gc(lua, LUA_GCSTOP);
-    value_push(lua, value);
-    if (collecting)
-        lua_gc(lua, LUA_GCRESTART);
-    return 1;
+    json_t *value = ask(lua, luaL_checkstring(lua, lua_upvalueindex(1)), &error);
+    return host_return(lua, value, error);
 }
 
 /* Ends the script rather than the process, so that runs are saved and the terminal is restored. */
@@ -191,7 +82,7 @@ static int exit_script(lua_State *lua)
     host->exit_status =
         lua_isboolean(lua, 1) ? !lua_toboolean(lua, 1) : (int)luaL_optinteger(lua, 1, 0);
     host->exiting = true;
-    end_if_asked(lua, NULL);
+    host_check(lua);
     return 0;
 }
 
@@ -205,7 +96,7 @@ static const char guards[] =
 
 void library_open(lua_State *lua, Host *host)
 {
-    *(Host **)lua_getextraspace(lua) = host;
+    host_attach(lua, host);
     luaL_openlibs(lua);
     (void)luaL_dostring(lua, guards);
     lua_getglobal(lua, "os");
@@ -214,7 +105,7 @@ void library_open(lua_State *lua, Host *host)
     lua_newtable(lua);
     const Command *command;
     for (int i = 0; (command = command_at(i)); i++) {
-        lua_pushlightuserdata(lua, (void *)command);
+        lua_pushstring(lua, command->name);
         lua_pushcclosure(lua, call_command, 1);
         lua_setfield(lua, -2, command->name);
     }
@@ -222,10 +113,4 @@ void library_open(lua_State *lua, Host *host)
     lua_setfield(lua, -2, "version");
     lua_setglobal(lua, "dymem");
     lua_settop(lua, 0);
-}
-
-void library_begin(lua_State *lua, const Progress *progress)
-{
-    host_of(lua)->progress = progress;
-    lua_sethook(lua, end_if_asked, LUA_MASKCOUNT, HOOK_PERIOD);
 }

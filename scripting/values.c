@@ -58,11 +58,17 @@ static bool is_list(lua_State *lua, int table)
     return listed && count && count == length;
 }
 
-static json_t *convert(lua_State *lua, int index, int depth, GError **error);
+typedef struct {
+    FunctionTaker *take;
+    void *data;
+} Taker;
 
-static json_t *convert_table(lua_State *lua, int table, int depth, GError **error)
+static json_t *convert(lua_State *lua, int index, int depth, const Taker *taker, GError **error);
+
+static json_t *convert_table(lua_State *lua, int table, int depth, const Taker *taker,
+                             GError **error)
 {
-    if (depth > DEEPEST || !lua_checkstack(lua, 4)) {
+    if (depth > DEEPEST || !lua_checkstack(lua, LUA_MINSTACK)) {
         (void)FAIL_USAGE(error, "a table is nested too deeply, or holds itself");
         return NULL;
     }
@@ -74,27 +80,29 @@ static json_t *convert_table(lua_State *lua, int table, int depth, GError **erro
         json_t *item = NULL;
         if (!lua_isstring(lua, -2) || !g_utf8_validate(key, -1, NULL))
             (void)FAIL_USAGE(error, "a table's keys must be numbers or UTF-8 strings");
+        else if (taker->take && lua_isfunction(lua, -1))
+            item = taker->take(lua, key, taker->data, error);
         else
-            item = convert(lua, lua_gettop(lua), depth + 1, error);
+            item = convert(lua, lua_gettop(lua), depth + 1, taker, error);
         if (!item) {
             lua_pop(lua, 2);
             return NULL;
         }
         if (json_is_array(result))
             json_array_set_new(result, lua_tointeger(lua, -2) - 1, item);
-        else
+        else if (!json_is_null(item))
             json_object_set_new(result, key, item);
     }
     return json_incref(result);
 }
 
-static json_t *convert(lua_State *lua, int index, int depth, GError **error)
+static json_t *convert(lua_State *lua, int index, int depth, const Taker *taker, GError **error)
 {
     switch (lua_type(lua, index)) {
     case LUA_TNONE:
     case LUA_TNIL: return json_null();
     case LUA_TBOOLEAN: return json_boolean(lua_toboolean(lua, index));
-    case LUA_TTABLE: return convert_table(lua, index, depth, error);
+    case LUA_TTABLE: return convert_table(lua, index, depth, taker, error);
     case LUA_TNUMBER:
         if (lua_isinteger(lua, index))
             return json_integer(lua_tointeger(lua, index));
@@ -113,7 +121,13 @@ static json_t *convert(lua_State *lua, int index, int depth, GError **error)
 
 json_t *value_to_json(lua_State *lua, int index, GError **error)
 {
-    return convert(lua, lua_absindex(lua, index), 0, error);
+    return value_to_json_with(lua, index, NULL, NULL, error);
+}
+
+json_t *value_to_json_with(lua_State *lua, int index, FunctionTaker *take, void *data,
+                           GError **error)
+{
+    return convert(lua, lua_absindex(lua, index), 0, &(Taker){take, data}, error);
 }
 
 /* ---- As text ---- */

@@ -74,7 +74,7 @@ const Command files_commands[] = {
      .example = "fetch restaurants",
      .handler = handle_fetch, .report = report_fetch},
     {"data", {{.kind = ARGUMENT_DATA, .name = "FILE"}},
-     {{"rows", true, "Print every example as a line of JSON"}}, .takes = TAKES_FILE_SETTINGS,
+     {{"rows", true, .help = "Print every example as a line of JSON"}}, .takes = TAKES_FILE_SETTINGS,
      .summary = "Say what is in a file, and what was skipped",
      .details = "A data set's name, such as demo, stands for its training file. With dev= or "
                 "test= it counts the texts they share, and with vectors= the words covered.",
