@@ -8,6 +8,7 @@ Desk *desk_open(Workbench *workbench)
         return NULL;
     Desk *desk = g_new0(Desk, 1);
     desk->workbench = workbench;
+    desk->theme = theme_recall(workbench_folder(workbench));
     desk->scripts = g_ptr_array_new();
     desk->attendants = g_ptr_array_new();
     desk->marked = g_ptr_array_new();

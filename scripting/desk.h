@@ -4,6 +4,7 @@
 
 #include "sessions/figures/chart.h"
 #include "sessions/figures/roster.h"
+#include "sessions/theme.h"
 #include "sessions/workbench.h"
 
 typedef struct Command Command;
@@ -46,6 +47,7 @@ typedef struct {
     /* Set by commands. */
     uint64_t revision; /* goes up with every command */
     View view;
+    ThemeChoice theme;
     Lens lens;
     Listing listing;
     GPtrArray *marked; /* of Run: those whose curves are overlaid */

@@ -10,27 +10,56 @@ static const char *variable(const char *name)
     return g_getenv(name) ?: "";
 }
 
-Look look_new(int count)
+Look look_new(int count, ThemeChoice choice)
 {
-    const char *theme = variable("DYMEM_THEME"), *hint = variable("COLORFGBG");
+    const char *hint = variable("COLORFGBG");
+    bool light = g_str_has_suffix(hint, ";15") || g_str_has_suffix(hint, ";7");
     Look look = {.unicode = g_str_equal(nl_langinfo(CODESET), "UTF-8"),
-                 .theme_chosen = g_str_equal(theme, "light") || g_str_equal(theme, "dark")};
-    look.light = look.theme_chosen ? g_str_equal(theme, "light")
-                                   : g_str_has_suffix(hint, ";15") || g_str_has_suffix(hint, ";7");
+                 .whole_screen = true,
+                 .ground = light ? THEME_LIGHT : THEME_DARK,
+                 .choice = choice};
     if (!*variable("NO_COLOR"))
-        look.colours = (count >= 8) + (count >= 256) + (count >= 1 << 24);
+        look.colours = (count >= 8) + (count >= 16) + (count >= 256) + (count >= 1 << 24);
     return look;
 }
 
-Look look_of_stream(int descriptor)
+static int colours_of_stream(int descriptor)
 {
     const char *term = variable("TERM"), *depth = variable("COLORTERM");
     if (!isatty(descriptor) || !*term || g_str_equal(term, "dumb"))
-        return look_new(0);
+        return 0;
     if (g_str_equal(depth, "truecolor") || g_str_equal(depth, "24bit") || strstr(term, "direct"))
-        return look_new(1 << 24);
-    return look_new(strstr(term, "256") ? 256 : 8);
+        return 1 << 24;
+    return strstr(term, "256") ? 256 : strstr(term, "16color") ? 16 : 8;
 }
+
+Look look_of_stream(int descriptor, ThemeChoice choice)
+{
+    Look look = look_new(colours_of_stream(descriptor), choice);
+    look.whole_screen = false;
+    return look;
+}
+
+static Theme theme_of(const Look *look)
+{
+    return theme_resolve(look->choice, look->ground);
+}
+
+/* Among a shell's lines a painted block stands out, so there it is painted only if it must be. */
+bool look_paints_page(const Look *look)
+{
+    return look->colours && theme_is_fixed(look->choice) &&
+           (look->whole_screen || (theme_of(look) & THEME_LIGHT) != look->ground);
+}
+
+Grid *look_grid(const Look *look, int width, int height)
+{
+    Grid *grid = grid_new(width, height, look->colours == COLOURS_NONE);
+    grid->dashed |= look->colours < COLOURS_256 && theme_of(look) & THEME_SAFE;
+    return grid;
+}
+
+/* ---- Many colours ---- */
 
 /* xterm's 256 colours are a cube with levels 0, 95, 135 ... 255, and then greys 8, 18 ... 238. */
 static int nearest_of_256(Rgb colour)
@@ -53,37 +82,85 @@ static int colour_number(const Look *look, Rgb colour)
                                                                     : nearest_of_256(colour);
 }
 
-static Tone tone_of_8(Ink ink)
+static Tone tone_of_paint(const Look *look, Paint paint)
 {
-    enum { RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
-    static const int hues[INK_PALE] = {[INK_ACCENT] = CYAN,
-                                       [INK_GOOD] = GREEN,
-                                       [INK_WARNING] = YELLOW,
-                                       [INK_BAD] = RED,
-                                       [INK_SERIES] = CYAN,
-                                       YELLOW,
-                                       GREEN,
-                                       MAGENTA,
-                                       BLUE,
-                                       RED};
-    if (ink >= INK_PALE && ink < INK_HEAT)
-        return (Tone){hues[ink - HUES], -1, .dim = true};
-    if (ink < INK_HEAT)
-        return (Tone){hues[ink] ?: -1, -1, .dim = ink == INK_MUTED || ink == INK_FAINT};
-    int shade = (ink - INK_HEAT) % SHADES, hue = ink - shade == INK_COOL ? BLUE : RED;
-    if (shade < 2)
-        return (Tone){shade ? hue : -1, -1, false, false};
-    return (Tone){WHITE, hue, .bold = shade == SHADES - 1};
+    return (Tone){.text = colour_number(look, paint.text),
+                  .ground = colour_number(look, paint.ground)};
 }
 
-Tone look_tone(const Look *look, Ink ink)
+/* ---- Eight colours, or sixteen. Contrasts are reckoned in xterm's. ---- */
+
+enum { OWN = -1, BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE, BRIGHT_WHITE = 15 };
+
+/* Only blue, red and magenta can be read on white. */
+static Tone basic_text(Ink ink, Theme theme)
+{
+    // clang-format off
+    static const int hues[THEME_COUNT][INK_PALE - INK_ACCENT] = {
+        /* accent, good, warning, bad; and the curves */
+        [THEME_DARK]       = {CYAN, GREEN, YELLOW, RED,  CYAN, YELLOW, GREEN, MAGENTA, BLUE, RED},
+        [THEME_LIGHT]      = {BLUE, BLUE, MAGENTA, RED,  BLUE, RED, BLACK, MAGENTA, GREEN, CYAN},
+        [THEME_SAFE]       = {CYAN, CYAN, YELLOW, RED,   CYAN, YELLOW, RED, MAGENTA, WHITE, GREEN},
+        [THEME_SAFE_LIGHT] = {BLUE, BLUE, BLACK, RED,    BLUE, RED, BLACK, GREEN, CYAN, MAGENTA},
+    };
+    // clang-format on
+    if (ink < INK_ACCENT)
+        return (Tone){OWN, OWN, .dim = ink != INK_TEXT};
+    bool pale = ink >= INK_PALE;
+    return (Tone){hues[theme][ink - pale * HUES - INK_ACCENT], OWN, .dim = pale};
+}
+
+/* A ramp goes from plain text, through coloured text and a bright ground, to a deep one. */
+static Tone basic_shade(Ink ink, Theme theme)
+{
+    int shade = (ink - INK_HEAT) % SHADES;
+    bool cool = ink - shade == INK_COOL;
+    int bright = cool ? CYAN : YELLOW, deep = cool ? BLUE : RED;
+    if (shade < 2)
+        return (Tone){!shade ? OWN : theme & THEME_LIGHT ? deep : bright, .ground = OWN};
+    return shade == 2 ? (Tone){BLACK, .ground = bright}
+                      : (Tone){WHITE, deep, .bold = shade == SHADES - 1};
+}
+
+/* ---- Either ---- */
+
+static Tone tone_of_ink(const Look *look, Ink ink)
+{
+    Theme theme = theme_of(look);
+    if (look->colours >= COLOURS_256)
+        return tone_of_paint(look, palette_paint(ink, theme));
+    return ink < INK_HEAT ? basic_text(ink, theme) : basic_shade(ink, theme);
+}
+
+static Tone tone_of_page(const Look *look)
+{
+    Theme theme = theme_of(look);
+    if (look->colours >= COLOURS_256)
+        return tone_of_paint(look, palette_page(theme));
+    if (theme & THEME_LIGHT)
+        return (Tone){BLACK, .ground = look->colours == COLOURS_16 ? BRIGHT_WHITE : WHITE};
+    return (Tone){WHITE, .ground = BLACK};
+}
+
+/* Many terminals show bold in the bright twin of a basic colour, which fades on a bright ground. */
+static bool fades_in_bold(const Look *look, Tone tone)
+{
+    bool on_light = theme_of(look) & THEME_LIGHT && tone.text != OWN && tone.text != WHITE;
+    return look->colours < COLOURS_256 && (tone.text == BLACK || on_light);
+}
+
+Tone look_tone(const Look *look, Pen pen)
 {
     if (look->colours == COLOURS_NONE)
-        return (Tone){-1, -1, false, false};
-    if (look->colours == COLOURS_8)
-        return tone_of_8(ink);
-    Paint paint = palette_paint(ink, look->light);
-    return (Tone){colour_number(look, paint.text), colour_number(look, paint.ground), false, false};
+        return (Tone){OWN, OWN, .bold = pen & BOLD};
+    Tone tone = tone_of_ink(look, pen & PEN_INK);
+    if (look_paints_page(look)) {
+        Tone page = tone_of_page(look);
+        tone.text = tone.text == OWN ? page.text : tone.text;
+        tone.ground = tone.ground == OWN ? page.ground : tone.ground;
+    }
+    tone.bold |= pen & BOLD && !fades_in_bold(look, tone);
+    return tone;
 }
 
 gunichar look_glyph(const Look *look, gunichar glyph)
@@ -112,12 +189,13 @@ bool look_size(int descriptor, int *width, int *height)
 
 json_t *look_facts(const Look *look, int descriptor)
 {
-    static const char *const colours[] = {"none", "8", "256", "24-bit"};
+    static const char *const colours[] = {"none", "8", "16", "256", "24-bit"};
+    static const char *const themes[] = {"dark", "light", "safe-dark", "safe-light"};
     int width, height;
     g_autofree char *name = g_utf8_make_valid(variable("TERM"), -1);
     g_autofree char *terminal = look_size(descriptor, &width, &height)
                                     ? g_strdup_printf("%s, %dx%d", name, width, height)
                                     : g_strdup("none");
     return json_pack("{ssssssss}", "terminal", terminal, "colours", colours[look->colours], "theme",
-                     look->light ? "light" : "dark", "charset", nl_langinfo(CODESET));
+                     themes[theme_of(look)], "charset", nl_langinfo(CODESET));
 }

@@ -1,24 +1,33 @@
 /* What a terminal can show, and how pens and glyphs come down to that. */
 #pragma once
 
+#include "sessions/theme.h"
 #include "tui/draw/canvas.h"
 
 #include <jansson.h>
 
-typedef enum { COLOURS_NONE, COLOURS_8, COLOURS_256, COLOURS_DIRECT } Colours;
+typedef enum { COLOURS_NONE, COLOURS_8, COLOURS_16, COLOURS_256, COLOURS_DIRECT } Colours;
 
 typedef struct {
     Colours colours;
     bool unicode;
-    bool light;
-    bool theme_chosen; /* by $DYMEM_THEME, so the terminal is not to be asked */
+    bool whole_screen; /* rather than lines among a shell's */
+    Theme ground;      /* the terminal's own, as far as is known: THEME_DARK or THEME_LIGHT */
+    ThemeChoice choice;
 } Look;
 
-/* For a terminal that has `count` colours, as the environment would have it used. */
-Look look_new(int count);
+/* For the whole screen of a terminal with `count` colours, as the environment would have it used.
+ */
+Look look_new(int count, ThemeChoice choice);
 
 /* For a stream, from the environment alone. One that is no terminal gets no colour. */
-Look look_of_stream(int descriptor);
+Look look_of_stream(int descriptor, ThemeChoice choice);
+
+/* Whether the theme's page is painted over the terminal's ground. */
+bool look_paints_page(const Look *look);
+
+/* A blank grid that tells figures what this look cannot show. */
+Grid *look_grid(const Look *look, int width, int height);
 
 /* A colour is a number in the terminal's own scheme, or -1 for its default. */
 typedef struct {
@@ -26,7 +35,8 @@ typedef struct {
     bool dim, bold;
 } Tone;
 
-Tone look_tone(const Look *look, Ink ink);
+/* The colours of a pen's ink, and the weight that is safe with them. */
+Tone look_tone(const Look *look, Pen pen);
 
 /* Without Unicode, lines, dots and signs become ASCII. Letters are left as they are. */
 gunichar look_glyph(const Look *look, gunichar glyph);

@@ -3,6 +3,7 @@
 #include "scripting/help.h"
 #include "scripting/line.h"
 #include "sessions/exported.h"
+#include "sessions/workspace.h"
 #include "tui/printer.h"
 #include "tui/screen.h"
 #include "tui/shell.h"
@@ -21,13 +22,15 @@ static void choose_character_set(void)
 }
 
 /* Help needs no workspace, so it works where none can be made. */
-static int print_help(const Request *request)
+static int print_help(const Request *request, const char *folder)
 {
     g_autoptr(GError) error = NULL;
     json_auto_t *help = help_on(request->words[0], &error);
     if (!help)
         return shell_fail(error);
-    shell_print(request, help, NULL);
+    Workspace *workspace = workspace_new(folder);
+    shell_print(request, help, NULL, theme_recall(workspace->folder));
+    workspace_free(workspace);
     return 0;
 }
 
@@ -50,7 +53,7 @@ static int run(char *const *arguments)
         return 0;
     }
     if (request && g_str_equal(request->command->name, "help"))
-        return print_help(request);
+        return print_help(request, invocation.workspace);
     if (!request && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))) {
         print_note("dymem: ", "the workbench needs a terminal; dymem help lists the commands");
         return 2;

@@ -12,8 +12,8 @@ static void add_colour(GString *out, const Look *look, int base, int colour)
 {
     if (colour < 0)
         return;
-    if (look->colours == COLOURS_8)
-        g_string_append_printf(out, ";%d", base + colour);
+    if (look->colours < COLOURS_256)
+        g_string_append_printf(out, ";%d", colour < 8 ? base + colour : base + 60 + colour - 8);
     else if (look->colours == COLOURS_256)
         g_string_append_printf(out, ";%d;5;%d", base + 8, colour);
     else
@@ -25,10 +25,9 @@ static void change_pen(GString *out, const Look *look, Pen *now, Pen pen)
 {
     if (pen == *now || look->colours == COLOURS_NONE)
         return;
-    Tone tone = look_tone(look, pen & PEN_INK);
-    g_string_append_printf(out, "\033[0%s%s%s%s", pen & BOLD || tone.bold ? ";1" : "",
-                           tone.dim ? ";2" : "", pen & ITALIC ? ";3" : "",
-                           pen & UNDERLINE ? ";4" : "");
+    Tone tone = look_tone(look, pen);
+    g_string_append_printf(out, "\033[0%s%s%s%s", tone.bold ? ";1" : "", tone.dim ? ";2" : "",
+                           pen & ITALIC ? ";3" : "", pen & UNDERLINE ? ";4" : "");
     add_colour(out, look, 30, tone.text);
     add_colour(out, look, 40, tone.ground);
     g_string_append_c(out, 'm');
@@ -40,23 +39,27 @@ void print_row(GString *out, const Look *look, const Grid *grid, int y)
     const GridCell *cell = grid_row(grid, y), *end = cell + grid->width;
     while (end > cell && end[-1].glyphs[0] == ' ' && (end[-1].pen & PEN_INK) < INK_HEAT)
         end--;
-    Pen pen = INK_TEXT;
+    bool painted = look_paints_page(look);
+    Pen pen = painted ? INK_COUNT : INK_TEXT;
+    change_pen(out, look, &pen, INK_TEXT);
+    g_string_append(out, painted ? "\033[K" : ""); /* which fills the line with the page */
     for (; cell < end; cell++) {
         change_pen(out, look, &pen, cell->pen);
         for (int i = 0; i < CELL_GLYPHS && cell->glyphs[i]; i++)
             g_string_append_unichar(out, look_glyph(look, cell->glyphs[i]));
     }
-    change_pen(out, look, &pen, INK_TEXT);
+    if (look->colours && (painted || pen != INK_TEXT))
+        g_string_append(out, "\033[0m");
 }
 
-void print_figures(FILE *stream, const Figures *figures)
+void print_figures(FILE *stream, ThemeChoice theme, const Figures *figures)
 {
-    Look look = look_of_stream(fileno(stream));
+    Look look = look_of_stream(fileno(stream), theme);
     int width = PIPE_WIDTH, height;
     look_size(fileno(stream), &width, &height);
-    g_autoptr(Grid) ruler = grid_new(width, 0, look.colours == COLOURS_NONE);
+    g_autoptr(Grid) ruler = look_grid(&look, width, 0);
     int rows = draw_figures(canvas_of(ruler), figures);
-    g_autoptr(Grid) grid = grid_new(MAX(ruler->reach, 1), rows, ruler->plain);
+    g_autoptr(Grid) grid = look_grid(&look, MAX(ruler->reach, 1), rows);
     Canvas canvas = canvas_of(grid);
     canvas.width = width; /* laid out as before, without storing the empty margin */
     draw_figures(canvas, figures);

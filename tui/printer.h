@@ -9,7 +9,7 @@
 /* Appends a row, without trailing blanks or a newline. */
 void print_row(GString *out, const Look *look, const Grid *grid, int y);
 
-void print_figures(FILE *stream, const Figures *figures);
+void print_figures(FILE *stream, ThemeChoice theme, const Figures *figures);
 
 /* On one line. */
 void print_json(FILE *stream, const json_t *value);

@@ -41,8 +41,17 @@ static uint64_t revision(const Screen *screen)
            screen->desk->revision;
 }
 
+static void note_terminal(Screen *screen)
+{
+    json_decref(screen->desk->terminal);
+    screen->desk->terminal =
+        look_facts(terminal_look(screen->terminal), terminal_input(screen->terminal));
+}
+
 static void draw(Screen *screen)
 {
+    if (terminal_set_theme(screen->terminal, screen->desk->theme))
+        note_terminal(screen);
     Grid *grid = terminal_grid(screen->terminal);
     int x, y;
     layout_draw(canvas_of(grid), &screen->scene, &x, &y);
@@ -63,13 +72,6 @@ static gint64 next_frame(const Screen *screen)
     if (console_is_busy(screen->scene.console) || (run && run->state == RUN_PREPARING))
         return screen->drawn_at + PROGRESS_MS;
     return G_MAXINT64;
-}
-
-static void note_terminal(Screen *screen)
-{
-    json_decref(screen->desk->terminal);
-    screen->desk->terminal =
-        look_facts(terminal_look(screen->terminal), terminal_input(screen->terminal));
 }
 
 static void enter_line(const char *line, void *data)
@@ -252,7 +254,7 @@ int screen_run(Desk *desk)
     /* Before ncurses starts, which takes the signals that nobody has. */
     screen.signals = signals_catch(
         (const int[]){SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGWINCH, SIGTSTP, SIGCONT, 0});
-    screen.terminal = terminal_open(&error);
+    screen.terminal = terminal_open(desk->theme, &error);
     screen.capture = screen.terminal ? capture_start(screen.scene.log, &error) : NULL;
     int status = screen.capture ? run(&screen) : 0;
     if (error) {

@@ -34,14 +34,14 @@ static void draw_bar(Shell *shell, const char *name, const Job *job)
     shell->next_bar = g_get_monotonic_time() + BAR_PERIOD_MS * 1000;
     if (!look_size(STDERR_FILENO, &width, &height))
         return;
-    g_autoptr(Grid) grid = grid_new(width - 1, 1, shell->look.colours == COLOURS_NONE);
+    g_autoptr(Grid) grid = look_grid(&shell->look, width - 1, 1);
     if (run)
         draw_run_progress(canvas_of(grid), run);
     else
         draw_job_progress(canvas_of(grid), name, job);
-    g_autoptr(GString) line = g_string_new("\r");
+    g_autoptr(GString) line = g_string_new("\r\033[K");
     print_row(line, &shell->look, grid, 0);
-    fputs(g_string_append(line, "\033[K")->str, stderr);
+    fputs(line->str, stderr);
     shell->bar_shown = true;
 }
 
@@ -113,7 +113,7 @@ static void add_chart(Figures *figures, Chart *chart)
     figures_add(figures, (Figure){FIGURE_CHART, .chart = chart});
 }
 
-void shell_print(const Request *request, json_t *value, Run *run)
+void shell_print(const Request *request, json_t *value, Run *run, ThemeChoice theme)
 {
     const Command *command = request->command;
     if (command->json_lines && json_is_array(value)) {
@@ -129,19 +129,19 @@ void shell_print(const Request *request, json_t *value, Run *run)
             add_chart(figures, chart_of_runs(CHART_LOSS, &run, 1, (Lens){0}, NULL));
             add_chart(figures, chart_of_runs(CHART_SCORE, &run, 1, (Lens){0}, NULL));
         }
-        print_figures(stdout, figures);
+        print_figures(stdout, theme, figures);
     }
 }
 
 int shell_run(Desk *desk, const Request *request)
 {
     const Command *command = request->command;
-    Shell shell = {desk, look_of_stream(STDERR_FILENO),
+    Shell shell = {desk, look_of_stream(STDERR_FILENO, desk->theme),
                    .draws_bar = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb"),
                    .next_bar = g_get_monotonic_time() + BAR_PERIOD_MS * 1000};
     if (command->streams && !json_object_get(request->options, "output") && isatty(STDOUT_FILENO))
         shell.draws_bar = false; /* it would cut into the rows */
-    Look look = look_of_stream(STDOUT_FILENO);
+    Look look = look_of_stream(STDOUT_FILENO, desk->theme);
     desk->terminal = look_facts(&look, STDOUT_FILENO);
     desk->watcher = watch_job;
     desk->watcher_data = &shell;
@@ -153,7 +153,7 @@ int shell_run(Desk *desk, const Request *request)
     const GError *error = job_done(job) ? job_error(job) : NULL;
     if (job_done(job) && !error)
         shell_print(request, job_value(job),
-                    command->with_curves ? workbench_selected(desk->workbench) : NULL);
+                    command->with_curves ? workbench_selected(desk->workbench) : NULL, desk->theme);
     if (error && error->code != ERROR_CANCELLED) {
         shell.status = shell_fail(error);
     } else if (shell.interrupted) {

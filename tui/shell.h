@@ -7,7 +7,7 @@
 int shell_run(Desk *desk, const Request *request);
 
 /* Prints a command's value as figures or as JSON. `run`, if not NULL, adds its curves. */
-void shell_print(const Request *request, json_t *value, Run *run);
+void shell_print(const Request *request, json_t *value, Run *run, ThemeChoice theme);
 
 /* Prints the error, and returns the exit status for it. */
 int shell_fail(const GError *error);

@@ -11,13 +11,15 @@
 #define PASTE_OFF "\033[?2004l"
 #define MOUSE_ON "\033[?1002;1006h"
 #define MOUSE_OFF "\033[?1002;1006l"
+#define CURSOR_COLOUR "\033]12;#%06x\033\\"
+#define CURSOR_RESET "\033]112\033\\"
 #define ASK_BACKGROUND "\033]11;?\033\\"
 
 struct Terminal {
     FILE *in, *out;
     SCREEN *screen;
     Look look;
-    attr_t attributes[INK_COUNT];
+    bool cursor_coloured;
     Grid *shown;
 };
 
@@ -43,10 +45,14 @@ static void restore_and_crash(int number)
     raise(number);
 }
 
+static void write_farewell(const char *first)
+{
+    g_snprintf(rescue.farewell, sizeof rescue.farewell, PASTE_OFF MOUSE_OFF "%s%s%s%s\r\n", first,
+               tigetstr("sgr0") ?: "", tigetstr("cnorm") ?: "", tigetstr("rmcup") ?: "");
+}
+
 static void prepare_rescue(void)
 {
-    g_snprintf(rescue.farewell, sizeof rescue.farewell, PASTE_OFF MOUSE_OFF "%s%s%s\r\n",
-               tigetstr("sgr0") ?: "", tigetstr("cnorm") ?: "", tigetstr("rmcup") ?: "");
     for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
         sigaction(crashes[i], &(struct sigaction){.sa_handler = restore_and_crash},
                   &rescue.before[crashes[i]]);
@@ -58,14 +64,35 @@ static void send_now(Terminal *terminal, const char *sequence)
     fflush(terminal->out);
 }
 
-/* Each ink is the colour pair of the same number. */
+/* Each ink is the colour pair of the same number. The first also colours what is blank. */
 static void define_inks(Terminal *terminal)
 {
-    for (Ink ink = INK_TEXT + 1; terminal->look.colours && ink < INK_COUNT; ink++) {
+    for (Ink ink = INK_TEXT; terminal->look.colours && ink < INK_COUNT; ink++) {
         Tone tone = look_tone(&terminal->look, ink);
-        init_extended_pair(ink, tone.text, tone.ground);
-        terminal->attributes[ink] = (tone.dim ? A_DIM : 0) | (tone.bold ? A_BOLD : 0);
+        if (ink == INK_TEXT)
+            assume_default_colors(tone.text, tone.ground);
+        else
+            init_extended_pair(ink, tone.text, tone.ground);
     }
+}
+
+static void reset_cursor(Terminal *terminal)
+{
+    if (terminal->cursor_coloured)
+        send_now(terminal, CURSOR_RESET);
+    terminal->cursor_coloured = false;
+}
+
+/* The terminal's own cursor may not show on a page of the other kind. */
+static void colour_cursor(Terminal *terminal)
+{
+    const Look *look = &terminal->look;
+    reset_cursor(terminal);
+    terminal->cursor_coloured = look->colours >= COLOURS_256 && look_paints_page(look);
+    write_farewell(terminal->cursor_coloured ? CURSOR_RESET : "");
+    if (terminal->cursor_coloured)
+        fprintf(terminal->out, CURSOR_COLOUR,
+                palette_page(theme_resolve(look->choice, look->ground)).text);
 }
 
 static void terminal_free(Terminal *terminal)
@@ -77,7 +104,7 @@ static void terminal_free(Terminal *terminal)
     g_free(terminal);
 }
 
-Terminal *terminal_open(GError **error)
+Terminal *terminal_open(ThemeChoice choice, GError **error)
 {
     Terminal *terminal = g_new0(Terminal, 1);
     rescue.descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
@@ -102,10 +129,10 @@ Terminal *terminal_open(GError **error)
     nonl();
     typeahead(-1);
     bool coloured = has_colors() && start_color() == OK && use_default_colors() == OK;
-    terminal->look = look_new(coloured && COLOR_PAIRS >= INK_COUNT ? COLORS : 0);
+    terminal->look = look_new(coloured && COLOR_PAIRS >= INK_COUNT ? COLORS : 0, choice);
     define_inks(terminal);
     terminal_repaint(terminal);
-    if (terminal->look.colours >= COLOURS_256 && !terminal->look.theme_chosen)
+    if (terminal->look.colours >= COLOURS_256)
         send_now(terminal, ASK_BACKGROUND);
     return terminal;
 }
@@ -113,6 +140,7 @@ Terminal *terminal_open(GError **error)
 static void leave(Terminal *terminal)
 {
     send_now(terminal, PASTE_OFF MOUSE_OFF);
+    reset_cursor(terminal);
     endwin();
 }
 
@@ -139,18 +167,30 @@ const Look *terminal_look(const Terminal *terminal)
     return &terminal->look;
 }
 
-void terminal_set_light(Terminal *terminal, bool light)
+static bool recolour(Terminal *terminal, ThemeChoice choice, Theme ground)
 {
-    if (terminal->look.light == light)
-        return;
-    terminal->look.light = light;
+    if (terminal->look.choice == choice && terminal->look.ground == ground)
+        return false;
+    terminal->look.choice = choice;
+    terminal->look.ground = ground;
     define_inks(terminal);
     terminal_repaint(terminal);
+    return true;
+}
+
+void terminal_set_light(Terminal *terminal, bool light)
+{
+    recolour(terminal, terminal->look.choice, light ? THEME_LIGHT : THEME_DARK);
+}
+
+bool terminal_set_theme(Terminal *terminal, ThemeChoice choice)
+{
+    return recolour(terminal, choice, terminal->look.ground);
 }
 
 Grid *terminal_grid(const Terminal *terminal)
 {
-    return grid_new(COLS, LINES, terminal->look.colours == COLOURS_NONE);
+    return look_grid(&terminal->look, COLS, LINES);
 }
 
 static void show_cell(const Terminal *terminal, const GridCell *cell, int x, int y)
@@ -161,7 +201,8 @@ static void show_cell(const Terminal *terminal, const GridCell *cell, int x, int
     if (wcwidth(glyphs[0]) < 0)
         glyphs[0] = '?';
     Pen pen = cell->pen;
-    attr_t attributes = terminal->attributes[pen & PEN_INK] | (pen & BOLD ? A_BOLD : 0) |
+    Tone tone = look_tone(&terminal->look, pen);
+    attr_t attributes = (tone.dim ? A_DIM : 0) | (tone.bold ? A_BOLD : 0) |
                         (pen & UNDERLINE ? A_UNDERLINE : 0) | (pen & ITALIC ? A_ITALIC : 0) |
                         (pen & REVERSE ? A_REVERSE : 0);
     cchar_t character;
@@ -195,6 +236,7 @@ void terminal_repaint(Terminal *terminal)
         resize_term(height, width);
     reset_prog_mode();
     clearok(curscr, true);
+    colour_cursor(terminal);
     g_clear_pointer(&terminal->shown, grid_free);
     send_now(terminal, g_strcmp0(g_getenv("DYMEM_MOUSE"), "off") ? PASTE_ON MOUSE_ON : PASTE_ON);
 }

@@ -7,7 +7,7 @@
 
 typedef struct Terminal Terminal;
 
-Terminal *terminal_open(GError **error);
+Terminal *terminal_open(ThemeChoice choice, GError **error);
 void terminal_close(Terminal *terminal);
 
 /* After a crash, what waits on this non-blocking descriptor is shown: it may say why. */
@@ -18,6 +18,9 @@ const Look *terminal_look(const Terminal *terminal);
 
 /* The terminal has answered the question, asked on opening, of what its background is. */
 void terminal_set_light(Terminal *terminal, bool light);
+
+/* Recolours the screen. False if that was its theme already. */
+bool terminal_set_theme(Terminal *terminal, ThemeChoice choice);
 
 /* A blank grid of the terminal's size. */
 Grid *terminal_grid(const Terminal *terminal);

@@ -60,7 +60,7 @@ Grid *grid_new(int width, int height, bool plain)
 {
     size_t count = (size_t)width * height;
     Grid *grid = g_new(Grid, 1);
-    *grid = (Grid){width, height, plain, g_new(GridCell, count), 0};
+    *grid = (Grid){width, height, plain, plain, g_new(GridCell, count), 0};
     for (size_t i = 0; i < count; i++)
         grid->cells[i] = (GridCell){{' '}, INK_TEXT};
     return grid;

@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     int width, height;
-    bool plain; /* it will be shown without colour, so figures must say it some other way */
+    bool plain;  /* it will be shown without colour, so figures must say it some other way */
+    bool dashed; /* curves need more than their colours to tell them apart */
     GridCell *cells;
     int reach; /* how many columns have been drawn in, on rows out of sight too */
 } Grid;

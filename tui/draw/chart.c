@@ -41,10 +41,10 @@ static void plot_column(Plot *plot, int x, int from, int to)
     }
 }
 
-/* Without colour, the last curve is solid and each of the others has dashes of its own length. */
+/* Short of colours, the last curve is solid and each of the others has dashes of its own length. */
 static int dash_of(Canvas canvas, const Chart *chart, guint index)
 {
-    return canvas.grid->plain ? (chart->series->len - 1 - index) % 3 : 0;
+    return canvas.grid->dashed ? (chart->series->len - 1 - index) % 3 : 0;
 }
 
 static bool is_inked(int dash, int x)

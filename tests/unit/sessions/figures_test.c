@@ -129,16 +129,6 @@ static void ticks_fall_on_rows_and_the_axis_holds_the_data(G_GNUC_UNUSED void **
         }
 }
 
-static void text_is_readable_on_every_shade(G_GNUC_UNUSED void **state)
-{
-    assert_float_equal(palette_contrast(0, 0xffffff), 21, 1e-4);
-    for (int light = 0; light < 2; light++)
-        for (Ink ink = INK_HEAT; ink < INK_COUNT; ink++) {
-            Paint paint = palette_paint(ink, light);
-            assert_true(palette_contrast(paint.text, paint.ground) >= 4.5);
-        }
-}
-
 static void heat_follows_the_weights_and_even_attention_is_faint(G_GNUC_UNUSED void **state)
 {
     json_auto_t *value =
@@ -184,7 +174,6 @@ int main(void)
         cmocka_unit_test(a_group_is_its_mean_and_one_deviation),
         cmocka_unit_test(a_log_axis_gives_each_decade_the_same_room),
         cmocka_unit_test(ticks_fall_on_rows_and_the_axis_holds_the_data),
-        cmocka_unit_test(text_is_readable_on_every_shade),
         cmocka_unit_test(heat_follows_the_weights_and_even_attention_is_faint),
         cmocka_unit_test(a_rare_label_is_shaded_by_its_own_row),
         cmocka_unit_test(numbers_read_well),

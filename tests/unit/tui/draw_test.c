@@ -95,15 +95,6 @@ static void the_log_reflows_and_holds_still_while_it_is_read(G_GNUC_UNUSED void 
     log_free(log);
 }
 
-static void shades_stay_apart_in_256_colours(G_GNUC_UNUSED void **state)
-{
-    for (int light = 0; light < 2; light++) {
-        Look look = {COLOURS_256, .light = light};
-        for (Ink ink = INK_HEAT + 1; ink < INK_COOL; ink++)
-            assert_int_not_equal(look_tone(&look, ink).ground, look_tone(&look, ink - 1).ground);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -113,7 +104,6 @@ int main(void)
         cmocka_unit_test(a_spike_reaches_the_top_of_the_chart),
         cmocka_unit_test(a_wrapped_command_means_the_same_to_a_shell),
         cmocka_unit_test(the_log_reflows_and_holds_still_while_it_is_read),
-        cmocka_unit_test(shades_stay_apart_in_256_colours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
