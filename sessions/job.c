@@ -94,6 +94,11 @@ void job_on_cancel(Job *job, LoopCall *call, void *data)
     job->cancel_data = data;
 }
 
+void job_report(Job *job, const char *stage, double fraction)
+{
+    progress_report(&job->progress, stage, fraction, NULL);
+}
+
 bool job_done(const Job *job)
 {
     return job->done;

@@ -33,6 +33,9 @@ void job_cancel(Job *job);
 /* Has job_cancel() make this call too, for as long as the job is not done. */
 void job_on_cancel(Job *job, LoopCall *call, void *data);
 
+/* Says how far a pending job is. `stage` is a string literal. */
+void job_report(Job *job, const char *stage, double fraction);
+
 bool job_done(const Job *job);
 const Progress *job_progress(const Job *job);
 

@@ -8,6 +8,8 @@ bool workbench_rename(Workbench *workbench, Run *run, const char *name, GError *
         return false;
     if (run_is_live(run))
         return run_refuse(run, "rename", error);
+    if (run->link->shelf)
+        return FAIL(error, "%s has its name from the talk's deck", run->name);
     g_autoptr(Lease) lease = lease_take(workbench->workspace, run->name, error);
     if (!lease || !lease_rename(lease, name, error))
         return false;

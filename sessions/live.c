@@ -105,7 +105,7 @@ static void report_arrived(void *data)
     }
     link->live.prepared |= report.prepared;
     show_state(run);
-    if (report.prepared)
+    if (report.prepared && !link->shelf)
         announce(run, report.prepared_at);
     if (report.note)
         workbench_note(link->workbench, "%s: %s", run->name, report.note);
@@ -171,7 +171,7 @@ static void run_ended(Job *job, void *data)
 bool live_start(Run *run, Assignment assignment, json_t *change, bool is_new, GError **error)
 {
     Workbench *workbench = run->link->workbench;
-    assignment.workspace = workbench->workspace;
+    assignment.workspace = run_workspace(run);
     assignment.cores = &workbench->cores;
     assignment.mailbox = mailbox_new(workbench->loop, report_arrived, run);
     if (json_object_size(change) > 0) {
@@ -188,7 +188,8 @@ bool live_start(Run *run, Assignment assignment, json_t *change, bool is_new, GE
     g_autoptr(Job) job = workbench_start_job(workbench, training_work, &run->link->live.assignment);
     run->job = job_ref(job);
     run->link->selected_before = workbench->selected;
-    workbench_select(workbench, run);
+    if (!run->link->shelf)
+        workbench_select(workbench, run);
     job_on_cancel(job, (LoopCall *)mailbox_wake, assignment.mailbox);
     job_then(job, run_ended, run);
     if (!run->job) /* its thread never started */
@@ -232,7 +233,7 @@ void live_tend(Workbench *workbench)
     for (guint i = 0; i < workbench->training->len; i++) {
         Run *run = workbench->training->pdata[i];
         Live *live = &run->link->live;
-        inbox_collect(workbench->workspace, run->name, obey_other, run);
+        inbox_collect(run_workspace(run), run->name, obey_other, run);
         if (!live->news || now < live->pulse_due)
             continue;
         run_read_notes(run);

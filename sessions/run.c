@@ -29,13 +29,19 @@ void run_free(Run *run)
     g_clear_pointer(&run->link->predictor, predictor_unref);
     json_decref(run->link->samples);
     g_free(run->link->file);
+    g_clear_pointer(&run->link->shelf, workspace_free);
     g_free(run->link);
     g_free(run);
 }
 
+const Workspace *run_workspace(const Run *run)
+{
+    return run->link->shelf ?: run->link->workbench->workspace;
+}
+
 char *run_file(const Run *run, const char *file)
 {
-    return workspace_run_file(run->link->workbench->workspace, run->name, file);
+    return workspace_run_file(run_workspace(run), run->name, file);
 }
 
 char *run_weights_file(const Run *run)
@@ -209,7 +215,7 @@ static bool read_folder(Run *run, bool held, GError **error)
 bool run_refresh(Run *run, Depth depth, GError **error)
 {
     RunLink *link = run->link;
-    const Workspace *workspace = link->workbench->workspace;
+    const Workspace *workspace = run_workspace(run);
     if (run->job || link->file)
         return true;
     bool first = !run->summary;

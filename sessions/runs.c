@@ -181,6 +181,14 @@ bool runs_refuse_name(Workbench *workbench, const char *name, GError **error)
     return FAIL(error, "no run is named %s; `runs` lists them", name);
 }
 
+static Run *find_guest(const Workbench *workbench, const char *name)
+{
+    for (guint i = 0; i < workbench->guests->len; i++)
+        if (g_str_equal(((Run *)workbench->guests->pdata[i])->name, name))
+            return workbench->guests->pdata[i];
+    return NULL;
+}
+
 Run *workbench_find(Workbench *workbench, const char *name, GError **error)
 {
     if (!name && !workbench->selected) {
@@ -195,7 +203,7 @@ Run *workbench_find(Workbench *workbench, const char *name, GError **error)
         workspace_check_name(name, NULL) ? fetch_run(workbench, name, READ_WHOLE, &cause) : NULL;
     if (cause && !is_missing(cause))
         g_propagate_error(error, g_steal_pointer(&cause));
-    else if (!run && error)
+    else if (!run && !(run = find_guest(workbench, name)) && error)
         runs_refuse_name(workbench, name, error);
     return run;
 }

@@ -30,16 +30,21 @@ static Settings *located(Settings *taken, const Workspace *workspace, GError **e
 
 /* ---- Names ---- */
 
+json_t *run_record_new(const Settings *settings, const char *name)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_now_utc();
+    g_autofree char *started = g_date_time_format(time, "%Y-%m-%dT%H:%M:%S.%fZ");
+    json_t *record = json_pack("{ss ss ss so}", "run", name, "state", run_state_names[RUN_QUEUED],
+                               "started", started, "settings", settings_to_json(settings));
+    json_object_set_new(json_object_get(record, "settings"), "name", json_string(name));
+    return record;
+}
+
 /* Makes the folder and the Run. `facts` are more keys for its summary; it takes them. */
 static Run *create(Workbench *workbench, const Settings *settings, const char *name, json_t *facts,
                    GError **error)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_now_utc();
-    g_autofree char *started = g_date_time_format(time, "%Y-%m-%dT%H:%M:%S.%fZ");
-    json_auto_t *record =
-        json_pack("{ss ss ss so}", "run", name, "state", run_state_names[RUN_QUEUED], "started",
-                  started, "settings", settings_to_json(settings));
-    json_object_set_new(json_object_get(record, "settings"), "name", json_string(name));
+    json_auto_t *record = run_record_new(settings, name);
     json_object_update_new(record, facts);
     Lease *lease = workspace_check_name(name, error)
                        ? lease_create(workbench->workspace, name, record, error)

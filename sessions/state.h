@@ -34,6 +34,8 @@ typedef struct RunLink {
 
     char *file; /* of an exported model; see exported.h */
     struct timespec file_time;
+
+    Workspace *shelf; /* where a talk's model is kept, or NULL; see talk/guest.h */
 } RunLink;
 
 /* The attention panel. A sentence is {"text", "aspect"}, as typed. */
@@ -55,6 +57,7 @@ struct Workbench {
     GPtrArray *owned;     /* those, and any that have been removed or failed to start */
     GPtrArray *training;  /* those that are live here, oldest first */
     GPtrArray *elsewhere; /* those that are live in other processes */
+    GPtrArray *guests;    /* the models of the talk that is being given */
     Stamp listed;         /* of the runs folder, when it was last listed */
     GHashTable *complaints;
     Run *selected;
@@ -87,6 +90,7 @@ bool runs_refuse_name(Workbench *workbench, const char *name, GError **error);
 /* run.c */
 Run *run_new(Workbench *workbench, const char *name);
 void run_free(Run *run);
+const Workspace *run_workspace(const Run *run);
 char *run_file(const Run *run, const char *file);
 
 /* Its model; or for one that has not ended, its checkpoint. There may be neither. */
@@ -120,6 +124,7 @@ void live_obey(Run *run, RunOrder order, json_t *settings);
 void live_tend(Workbench *workbench);
 
 /* starting.c */
+json_t *run_record_new(const Settings *settings, const char *name);
 bool run_revive(Run *run, json_t *given, GError **error);
 
 /* steering.c. Refusing says that the run's state does not allow `verb`, and is false. */

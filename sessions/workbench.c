@@ -27,6 +27,7 @@ Workbench *workbench_visit(const char *folder)
                     .owned = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
                     .training = g_ptr_array_new(),
                     .elsewhere = g_ptr_array_new(),
+                    .guests = g_ptr_array_new(),
                     .complaints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     .view = json_object(),
                     .attention = {.pins = json_array(), .rows = json_array()}};
@@ -61,6 +62,7 @@ void workbench_close(Workbench *workbench)
     g_ptr_array_unref(workbench->owned);
     g_ptr_array_unref(workbench->training);
     g_ptr_array_unref(workbench->elsewhere);
+    g_ptr_array_unref(workbench->guests);
     g_hash_table_unref(workbench->complaints);
     loop_free(workbench->loop);
     workspace_free(workbench->workspace);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <sys/random.h>
@@ -141,6 +142,19 @@ char *unique_name(void)
     (void)!getrandom(&random, sizeof random, 0);
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x-%016" G_GINT64_MODIFIER "x",
                            g_get_real_time(), random);
+}
+
+static int delete_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
+{
+    (void)remove(path);
+    return 0;
+}
+
+void delete_tree(const char *path)
+{
+    enum { OPEN_FOLDERS = 4 };
+    nftw(path, delete_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 bool store_bytes(const char *path, const void *bytes, size_t size, GError **error)

@@ -10,6 +10,7 @@
  *             notes.json              which any process may replace
  *             lock                    see workspace/lease.h
  *             live.json, inbox/       while it is live: its pulse, and orders from other processes
+ *   talks/KEY/NAME/                   a talk's model, as a run; see talk/guest.h
  *   vectors/                          imported vectors, named by content
  *   downloads/                        fetched files
  *   index.json                        see workspace/index.h
@@ -80,6 +81,9 @@ Stamp stamp_of_run(const Workspace *workspace, const char *run, bool fresh);
 
 /* A file's name that no process on any host will make again. Later ones sort later. */
 char *unique_name(void);
+
+/* Deletes as much of a folder as it can, following no link. */
+void delete_tree(const char *path);
 
 /* Write, fsync, rename: a reader, or a crash, sees the old content or the new. */
 bool store_bytes(const char *path, const void *bytes, size_t size, GError **error);

@@ -4,8 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Whatever is in the scratch folder for this long was left by a process that died. */
@@ -22,19 +22,6 @@ static bool fail_system(const char *verb, const char *path, GError **error)
     g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno), "cannot %s %s: %s", verb, path,
                 g_strerror(errno));
     return false;
-}
-
-static int delete_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
-{
-    (void)remove(path);
-    return 0;
-}
-
-static void delete_tree(const char *path)
-{
-    enum { OPEN_FOLDERS = 4 };
-    nftw(path, delete_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 /* A new path in the scratch folder. */
