@@ -100,7 +100,7 @@ static Tone basic_text(Ink ink, Theme theme)
         /* accent, good, warning, bad; and the curves */
         [THEME_DARK]       = {CYAN, GREEN, YELLOW, RED,  CYAN, YELLOW, GREEN, MAGENTA, BLUE, RED},
         [THEME_LIGHT]      = {BLUE, BLUE, MAGENTA, RED,  BLUE, RED, BLACK, MAGENTA, GREEN, CYAN},
-        [THEME_SAFE]       = {CYAN, CYAN, YELLOW, RED,   CYAN, YELLOW, RED, MAGENTA, WHITE, GREEN},
+        [THEME_SAFE]       = {CYAN, CYAN, YELLOW, RED,   CYAN, YELLOW, RED, MAGENTA, BLUE, WHITE},
         [THEME_SAFE_LIGHT] = {BLUE, BLUE, BLACK, RED,    BLUE, RED, BLACK, GREEN, CYAN, MAGENTA},
     };
     // clang-format on

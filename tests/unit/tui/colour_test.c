@@ -182,8 +182,9 @@ static double least_distance(Rgb first, Rgb second)
 static double apart(const Look *look, Ink first, Ink second)
 {
     Paint a = seen(look, first), b = seen(look, second);
-    return a.ground == b.ground ? least_distance(a.text, b.text)
-                                : least_distance(a.ground, b.ground);
+    Rgb page = seen(look, INK_TEXT).ground;
+    bool by_text = a.ground == page || b.ground == page;
+    return fmax(least_distance(a.ground, b.ground), by_text ? least_distance(a.text, b.text) : 0);
 }
 
 enum { FAINTLY = 10, PLAINLY = 20, DASHES = 3 };
