@@ -22,6 +22,7 @@ typedef struct {
     OpKernels ops[OP_COUNT];
     Kernel *settle;  /* adds a value's outer products (see Outer) into its gradient */
     Kernel *release; /* where clipping holds a gradient back, steps by it */
+    Kernel *fade;    /* a look-up that copies, and obeys Target.fade; only saliency needs it */
 } KernelTable;
 
 typedef struct Buffer Buffer;

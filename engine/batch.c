@@ -139,7 +139,8 @@ void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int co
             append(&batch->extent[EXTENT_ASPECT], e, &sample->category, 1);
         if (batch->node)
             append_lattice(batch, e, corpus, sample);
-        batch->target[e] = (Target){sample->term, sample->term_length, sample->label, 1};
+        batch->target[e] =
+            (Target){sample->term, sample->term_length, sample->label, 1, sample->fade};
     }
     if (batch->repeats.word)
         merge_words(batch);

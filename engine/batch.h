@@ -31,6 +31,7 @@ typedef struct {
     int32_t term, term_length;
     int32_t label; /* or NO_LABEL */
     float weight;  /* of its loss in the objective */
+    float fade;    /* as in Sample */
 } Target;
 
 /* Which tokens are the same word. */

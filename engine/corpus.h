@@ -12,6 +12,7 @@ typedef struct {
     int32_t category;
     int32_t label;
     int32_t cut; /* how many of the text's leading words the length cap dropped */
+    float fade;  /* for PURPOSE_SALIENCY: how far its words' vectors shrink toward zero, up to 1 */
 } Sample;
 
 typedef struct {

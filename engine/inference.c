@@ -7,13 +7,17 @@ struct Inference {
     const Model *model;
     const Weights *weights;
     Purpose purpose;
+    Capacity room;  /* of the usual program */
     Program *usual; /* each is made when first needed */
     Program *large; /* for one text that is too long for the other */
 };
 
 Inference *inference_new(const Model *model, const Weights *weights, Purpose purpose)
 {
-    return g_memdup2(&(Inference){.model = model, .weights = weights, .purpose = purpose},
+    return g_memdup2(&(Inference){.model = model,
+                                  .weights = weights,
+                                  .purpose = purpose,
+                                  .room = {MOST_EXAMPLES, USUAL_TOKENS, USUAL_LONGEST}},
                      sizeof(Inference));
 }
 
@@ -26,7 +30,7 @@ void inference_free(Inference *inference)
 
 static Program *program_for(Inference *inference, int length, GError **error)
 {
-    Capacity capacity = {MOST_EXAMPLES, USUAL_TOKENS, USUAL_LONGEST};
+    Capacity capacity = inference->room;
     Program **program = &inference->usual;
     if (length > USUAL_LONGEST) {
         capacity = (Capacity){1, length + length / 2, length + length / 2};
@@ -71,6 +75,18 @@ bool inference_run(Inference *inference, const Corpus *corpus, int cores, Answer
             answer(program, e, first++, data);
     }
     return true;
+}
+
+bool inference_once(const Model *model, const Weights *weights, Purpose purpose,
+                    const Corpus *corpus, Answer *answer, void *data, GError **error)
+{
+    if (corpus_size(corpus) == 0)
+        return true;
+    g_autoptr(Inference) inference = inference_new(model, weights, purpose);
+    Capacity needed = capacity_for(corpus, MOST_EXAMPLES);
+    inference->room = (Capacity){needed.examples, CLAMP(needed.tokens, 1, USUAL_TOKENS),
+                                 CLAMP(needed.longest, 1, USUAL_LONGEST)};
+    return inference_run(inference, corpus, 1, answer, data, error);
 }
 
 void answer_score(const Program *program, int example, int index G_GNUC_UNUSED, void *data)

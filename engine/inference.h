@@ -18,5 +18,9 @@ typedef void Answer(const Program *program, int example, int index, void *data);
 bool inference_run(Inference *inference, const Corpus *corpus, int cores, Answer *answer,
                    void *data, GError **error);
 
+/* The same on one core, with buffers that are no larger than this corpus needs and are not kept. */
+bool inference_once(const Model *model, const Weights *weights, Purpose purpose,
+                    const Corpus *corpus, Answer *answer, void *data, GError **error);
+
 /* An Answer that adds a labelled sample to the Scores at `data`. */
 void answer_score(const Program *program, int example, int index, void *data);

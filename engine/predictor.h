@@ -40,8 +40,8 @@ typedef struct {
  * "attention" holds each word's share of |gradient . input| for the label.
  *
  * The other methods add "effects": by word, how much of the label's probability is owed to it,
- * which is negative for a word that counts against. Integrated gradients add the "baseline", the
- * probability from which their effects start.
+ * which is negative for a word that counts against, and null for one that was not tried. Integrated
+ * gradients add the "baseline", the probability from which their effects start.
  *
  * With parts, "parts" has an object for each hop, of lists by word:
  *     "scores"    as learned

@@ -7,17 +7,25 @@ static const Op *op_at(const Program *program, guint index)
 
 /* ---- Buffers ---- */
 
+/* Whether the value is an input that saliency may fade, and differentiates by. */
+static bool is_probed(const Program *program, Value value)
+{
+    const GArray *inputs = program->tape->taps[TAP_INPUT];
+    for (guint i = 0; program->purpose == PURPOSE_SALIENCY && i < inputs->len; i++)
+        if (g_array_index(inputs, Value, i) == value)
+            return true;
+    return false;
+}
+
 /* Marks the values that lie between what the program differentiates by and the loss. */
 static void mark_learners(Program *program)
 {
     Buffer *buffers = program->buffers;
-    const GArray *inputs = program->tape->taps[TAP_INPUT];
-    for (guint i = 0; program->purpose == PURPOSE_SALIENCY && i < inputs->len; i++)
-        buffers[g_array_index(inputs, Value, i)].learns = true;
-    for (guint value = 0; program->purpose == PURPOSE_TRAIN && value < program->tape->shapes->len;
-         value++) {
+    for (Value value = 0; value < (Value)program->tape->shapes->len; value++) {
         const Parameter *parameter = &tape_shape(program->tape, value)->parameter;
-        buffers[value].learns = parameter->name && !parameter->frozen;
+        buffers[value].learns = program->purpose == PURPOSE_TRAIN
+                                    ? parameter->name && !parameter->frozen
+                                    : is_probed(program, value);
     }
     for (guint i = 0; i < program->tape->ops->len; i++) {
         const Op *op = op_at(program, i);
@@ -56,7 +64,7 @@ static void lay_out_buffer(Program *program, const Weights *weights, Value value
                                                 : capacity_rows(program->capacity, shape->extent);
     if (shape->parameter.name)
         buffer->row = weights->rows[value];
-    else if (shape->view)
+    else if (shape->view && !is_probed(program, value))
         buffer->row = arena_take(arena, rows, sizeof(float *));
     else
         buffer->row = arena_take_rows(arena, rows, width);
@@ -130,6 +138,8 @@ static void schedule_forward(Program *program, guint index)
                      .program = program,
                      .op = op,
                      .out = &buffers[op->out]};
+    if (is_probed(program, op->out))
+        launch.kernel = program->backend->kernels->fade;
     for (int slot = 0; slot < OP_INPUTS; slot++)
         launch.in[slot] = &buffers[op->in[slot]];
     for (int k = 0; k < OP_KEPT; k++)

@@ -37,7 +37,7 @@ typedef enum {
 
 typedef enum {
     PURPOSE_ANSWER,   /* forward only */
-    PURPOSE_SALIENCY, /* and backward from the likeliest label, as far as TAP_INPUT */
+    PURPOSE_SALIENCY, /* and backward from the label, or else the likeliest, as far as TAP_INPUT */
     PURPOSE_TRAIN,    /* the only one that writes to the weights */
 } Purpose;
 

@@ -30,4 +30,5 @@ const KernelTable G_PASTE(cpu_kernels_, ISA) = {
         },
     .settle = settle,
     .release = step_held,
+    .fade = lookup_faded,
 };

@@ -3,21 +3,39 @@
 
 #include "engine/cpu/kernels/gather.h"
 
-static void lookup_forward(const Launch *launch, const Site *site)
+INLINE const float *table_row(const Launch *launch, int id)
 {
     const Buffer *table = launch->in[0];
+    int own = table->shape->rows;
+    return id < own ? table->row[id]
+                    : launch->program->pretrained + (size_t)(id - own) * table->stride;
+}
+
+static void lookup_forward(const Launch *launch, const Site *site)
+{
     const Buffer *out = launch->out;
     const int32_t *id = site->batch->extent[out->shape->extent].id;
     Span rows = rows_of(site, out->shape->extent, site->examples);
-    int own = table->shape->rows;
     for (int row = rows.first; row < rows.end; row++) {
-        const float *found =
-            id[row] < own ? table->row[id[row]]
-                          : launch->program->pretrained + (size_t)(id[row] - own) * table->stride;
+        const float *found = table_row(launch, id[row]);
         if (out->shape->view)
             out->row[row] = (float *)found;
         else
             row_put(out->row[row], found, 1, out->stride, false);
+    }
+}
+
+/* Saliency makes every token a word of its own, so a row of either extent is a token. */
+static void lookup_faded(const Launch *launch, const Site *site)
+{
+    const Buffer *out = launch->out;
+    const Ragged *tokens = &site->batch->extent[EXTENT_TOKENS];
+    Span rows = rows_of(site, out->shape->extent, site->examples);
+    for (int row = rows.first, example = 0; row < rows.end; row++) {
+        while (row >= tokens->first[example + 1])
+            example++;
+        row_put(out->row[row], table_row(launch, tokens->id[row]),
+                1 - site->batch->target[example].fade, out->stride, false);
     }
 }
 
