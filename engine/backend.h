@@ -20,9 +20,10 @@ typedef struct {
 
 typedef struct {
     OpKernels ops[OP_COUNT];
-    Kernel *settle;  /* adds a value's outer products (see Outer) into its gradient */
-    Kernel *release; /* where clipping holds a gradient back, steps by it */
-    Kernel *fade;    /* a look-up that copies, and obeys Target.fade; only saliency needs it */
+    Kernel *settle;   /* adds a value's outer products (see Outer) into its gradient */
+    Kernel *release;  /* where clipping holds a gradient back, steps by it */
+    Kernel *catch_up; /* where a dense update puts off idle rows' steps, takes them */
+    Kernel *fade;     /* a look-up that copies, and obeys Target.fade; only saliency needs it */
 } KernelTable;
 
 typedef struct Buffer Buffer;
@@ -58,6 +59,7 @@ typedef struct {
     /* A plan is whatever the back end prepares once in order to run a program many times. */
     void *(*plan)(const Program *program, GError **error);
     void (*run)(void *plan, int cores);
+    void (*finish)(void *plan); /* does what run() has put off; NULL if that is nothing */
     int (*useful_cores)(const void *plan);
     void (*discard)(void *plan);
 

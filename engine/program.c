@@ -273,6 +273,8 @@ void program_run(Program *program, int cores)
 
 bool program_await(const Program *program, GError **error)
 {
+    if (program->backend->finish)
+        program->backend->finish(program->plan);
     return !program->backend->remote || program->backend->remote->await(program->plan, error);
 }
 

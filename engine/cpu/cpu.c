@@ -26,7 +26,8 @@ enum {
 typedef struct {
     const Launch *launch;
     int part, parts;
-    Held held; /* has room from the first step that clips */
+    Held held;      /* has room from the first step that clips */
+    uint8_t *taken; /* a table's tiles share it; see Site */
 } UpdateTile;
 
 typedef struct {
@@ -38,7 +39,9 @@ typedef struct {
     bool by_tokens;           /* tiles have equal tokens, rather than equal examples */
     Stage stage;              /* the one that is running */
 
+    int cores; /* that the last step had */
     float scale;
+    Backlog backlog;
     GArray *updates; /* of UpdateTile */
     int scratch_width;
     float *scratch[TEAM_MOST][SCRATCH_ROWS];
@@ -96,8 +99,10 @@ static void plan_updates(Plan *plan)
     plan->updates = g_array_new(false, false, sizeof(UpdateTile));
     for (guint i = 0; i < launches->len; i++) {
         const Launch *launch = &g_array_index(launches, Launch, i);
-        for (UpdateTile tile = {launch, 0, update_parts(launch), {0}}; tile.part < tile.parts;
-             tile.part++)
+        UpdateTile tile = {.launch = launch, .parts = update_parts(launch)};
+        if (launch->op->kind == OP_LOOKUP)
+            tile.taken = g_malloc0(launch->out->shape->rows);
+        for (; tile.part < tile.parts; tile.part++)
             g_array_append_val(plan->updates, tile);
     }
     g_array_sort(plan->updates, earlier_share);
@@ -171,8 +176,11 @@ static void discard(void *data)
     for (int member = 0; member < TEAM_MOST; member++)
         g_aligned_free(plan->scratch[member][0]);
     for (guint i = 0; i < plan->updates->len; i++) {
-        g_free(g_array_index(plan->updates, UpdateTile, i).held.row);
-        g_aligned_free(g_array_index(plan->updates, UpdateTile, i).held.gradient);
+        UpdateTile *tile = &g_array_index(plan->updates, UpdateTile, i);
+        g_free(tile->held.row);
+        g_aligned_free(tile->held.gradient);
+        if (tile->part == 0)
+            g_free(tile->taken);
     }
     g_array_unref(plan->updates);
     g_free(plan);
@@ -233,6 +241,8 @@ static void update_tile(const Plan *plan, int task, int member, Kernel *kernel, 
     site.part = tile->part;
     site.parts = tile->parts;
     site.held = held;
+    site.backlog = &plan->backlog;
+    site.taken = tile->taken;
     (kernel ?: tile->launch->kernel)(tile->launch, &site);
 }
 
@@ -280,6 +290,32 @@ static void update(Plan *plan, int cores)
     team_run(plan->team, cores, tiles, release_update, plan);
 }
 
+static void catch_up(void *data, int task, int member)
+{
+    const Plan *plan = data;
+    if (g_array_index(plan->updates, UpdateTile, task).taken)
+        update_tile(plan, task, member, plan->program->backend->kernels->catch_up, NULL);
+}
+
+static void clear_backlog(void *data)
+{
+    Plan *plan = data;
+    if (!plan->backlog.count)
+        return;
+    plan->backlog.clearing = true;
+    team_run(plan->team, plan->cores, (int)plan->updates->len, catch_up, plan);
+    plan->backlog = (Backlog){0};
+}
+
+static void begin_dense_step(Plan *plan)
+{
+    const Batch *batch = plan->program->batch;
+    if (plan->backlog.count == BACKLOG_MOST)
+        clear_backlog(plan);
+    team_run(plan->team, plan->cores, (int)plan->updates->len, catch_up, plan);
+    plan->backlog.steps[plan->backlog.count++] = (Pace){batch->rate, batch->l2};
+}
+
 static int tiles_in(const Plan *plan, Stage stage, int cores)
 {
     const Batch *batch = plan->program->batch;
@@ -306,8 +342,10 @@ static void equip(Plan *plan, int cores)
 static void run(void *data, int cores)
 {
     Plan *plan = data;
-    cores = CLAMP(cores, 1, TEAM_MOST);
+    plan->cores = cores = CLAMP(cores, 1, TEAM_MOST);
     equip(plan, cores);
+    if (plan->program->batch->dense)
+        begin_dense_step(plan);
     for (plan->stage = 0; plan->stage < STAGE_UPDATE; plan->stage++) {
         plan->tiles = tiles_in(plan, plan->stage, cores);
         if (plan->program->stages[plan->stage]->len > 0)
@@ -320,7 +358,9 @@ static void run(void *data, int cores)
 
 #define BACKEND(isa)                                                                               \
     {                                                                                              \
-#isa, &cpu_kernels_##isa, allocate, release, make_plan, run, useful_cores, discard, NULL   \
+        .name = #isa, .kernels = &cpu_kernels_##isa, .allocate = allocate, .release = release,     \
+        .plan = make_plan, .run = run, .finish = clear_backlog, .useful_cores = useful_cores,      \
+        .discard = discard                                                                         \
     }
 
 static const Backend backends[] = {

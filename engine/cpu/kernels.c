@@ -30,5 +30,6 @@ const KernelTable G_PASTE(cpu_kernels_, ISA) = {
         },
     .settle = settle,
     .release = step_held,
+    .catch_up = lookup_catch_up,
     .fade = lookup_faded,
 };

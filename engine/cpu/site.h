@@ -24,6 +24,20 @@ typedef struct {
     float squares;
 } Held;
 
+typedef struct {
+    float rate, l2;
+} Pace;
+
+/* A dense update steps every row of a table, though most have no gradient. Such a row's steps wait
+ * here until it is next used, and are then taken together, while it is in cache. The arithmetic is
+ * the same, so no result depends on when that is. */
+enum { BACKLOG_MOST = 32 };
+typedef struct {
+    Pace steps[BACKLOG_MOST];
+    int count;
+    bool clearing; /* every row is catching up */
+} Backlog;
+
 /* One tile of a stage. Neither the number of threads nor who takes which tile can change a result:
  * a row's result is the same in any tile, except through OpenBLAS, whose tiles are fixed by shape.
  */
@@ -34,6 +48,8 @@ struct Site {
     float *const *scratch; /* SCRATCH_ROWS rows of this thread's own, as wide as any needs */
     Held *held;            /* when set, an update puts its rows here, and takes no step */
     float scale;           /* what a step multiplies the gradient by */
+    const Backlog *backlog;
+    uint8_t *taken; /* by row of a table: how many of the backlog's steps it has had */
     const Fft *fft;
     int blas_lanes; /* 0 where OpenBLAS may not be used */
 };

@@ -201,8 +201,15 @@ static bool collect(void *data, int64_t *confusion, double *losses, GError **err
 const Backend *cuda_backend(GError **error)
 {
     static const Remote remote = {allocate, release, copy, moments, await, fetch, collect};
-    static const Backend backend = {"cuda", &cuda_kernels, allocate_host, release_host, make_plan,
-                                    run,    useful_cores,  discard,       &remote};
+    static const Backend backend = {.name = "cuda",
+                                    .kernels = &cuda_kernels,
+                                    .allocate = allocate_host,
+                                    .release = release_host,
+                                    .plan = make_plan,
+                                    .run = run,
+                                    .useful_cores = useful_cores,
+                                    .discard = discard,
+                                    .remote = &remote};
     const Card *card = card_get();
     return card->driver || FAIL(error, "no GPU to use: %s", card->absence) ? &backend : NULL;
 }

@@ -65,21 +65,15 @@ static void settle(const Launch *launch, const Site *site)
 }
 
 /* The optimiser's step, with L2, on one row of a parameter. */
-static void step_row(const Buffer *parameter, int row, const float *gradient, const Site *site)
+INLINE void step_at(Pace pace, const Buffer *parameter, int row, const float *gradient,
+                    const Site *site)
 {
     int width = parameter->width;
-    Held *held = site->held;
-    if (held) {
-        held->squares += row_dot(gradient, gradient, width);
-        row_put(held->gradient + (size_t)held->count * width, gradient, 1, width, false);
-        held->row[held->count++] = row;
-        return;
-    }
     float *weight = parameter->row[row];
     float *mean = parameter->moments[row];
     float *square = mean + width;
-    float rate = site->batch->rate * parameter->shape->parameter.pace;
-    float decay = 2 * site->batch->l2;
+    float rate = pace.rate * parameter->shape->parameter.pace;
+    float decay = 2 * pace.l2;
     float scale = site->scale;
     if (site->batch->optimizer == OPTIMIZER_ADAM)
         FOR_FLOATS (i, width)
@@ -92,6 +86,19 @@ static void step_row(const Buffer *parameter, int row, const float *gradient, co
     else
         FOR_FLOATS (i, width)
             weight[i] -= rate * (scale * gradient[i] + decay * weight[i]);
+}
+
+static void step_row(const Buffer *parameter, int row, const float *gradient, const Site *site)
+{
+    int width = parameter->width;
+    Held *held = site->held;
+    if (!held) {
+        step_at((Pace){site->batch->rate, site->batch->l2}, parameter, row, gradient, site);
+        return;
+    }
+    held->squares += row_dot(gradient, gradient, width);
+    row_put(held->gradient + (size_t)held->count * width, gradient, 1, width, false);
+    held->row[held->count++] = row;
 }
 
 static void step_held(const Launch *launch, const Site *site)

@@ -77,23 +77,46 @@ INLINE void prefetch_row(const Buffer *table, int id)
         __builtin_prefetch(table->moments[id] + i, 1);
 }
 
-static void lookup_update(const Launch *launch, const Site *site)
+/* Calls `visit` on the tile's share of the rows that the batch uses. */
+INLINE void each_row_used(const Launch *launch, const Site *site,
+                          void (*visit)(const Launch *, const Site *, int id))
 {
-    if (site->batch->dense) {
-        Span ids = span_part(launch->out->shape->rows, site->part, site->parts);
-        for (int id = ids.first; id < ids.end; id++)
-            update_table_row(launch, site, id);
-        return;
-    }
     for (int u = 0; u < launch->use_count; u++) {
         const Ragged *ragged = ragged_of(launch->uses[u], site);
         Span share = span_part(ragged->distinct_count, site->part, site->parts);
         for (int i = share.first; i < share.end; i++) {
             prefetch_row(launch->out, ragged->distinct[MIN(i + 1, share.end - 1)]);
             if (!in_earlier_use(launch, site, u, ragged->distinct[i]))
-                update_table_row(launch, site, ragged->distinct[i]);
+                visit(launch, site, ragged->distinct[i]);
         }
     }
+}
+
+static void lookup_update(const Launch *launch, const Site *site)
+{
+    each_row_used(launch, site, update_table_row);
+}
+
+/* The first scratch row must be zeros. */
+static void take_missed_steps(const Launch *launch, const Site *site, int id)
+{
+    const Backlog *backlog = site->backlog;
+    for (int step = site->taken[id]; step < backlog->count; step++)
+        step_at(backlog->steps[step], launch->out, id, site->scratch[0], site);
+    site->taken[id] = backlog->clearing ? 0 : backlog->count + 1;
+}
+
+/* Brings up to date the rows that the batch is about to use, or else all of them. */
+static void lookup_catch_up(const Launch *launch, const Site *site)
+{
+    memset(site->scratch[0], 0, launch->out->width * sizeof(float));
+    if (!site->backlog->clearing) {
+        each_row_used(launch, site, take_missed_steps);
+        return;
+    }
+    Span ids = span_part(launch->out->shape->rows, site->part, site->parts);
+    for (int id = ids.first; id < ids.end; id++)
+        take_missed_steps(launch, site, id);
 }
 
 static void spread_forward(const Launch *launch, const Site *site)

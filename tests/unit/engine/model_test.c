@@ -22,8 +22,11 @@ static Predictor *train(const char *line, int cores)
         model_encode(model, &g_array_index(dataset->examples, Example, i), tokens, corpus);
     g_autoptr(Trainer) trainer = trainer_new(model, corpus, NULL, cpu_backend(), NULL);
     g_autoptr(Scores) scores = scores_new(model, NULL);
-    for (int step = 0; step < 2 * trainer_steps_per_epoch(trainer); step++)
+    for (int step = 0; step < 2 * trainer_steps_per_epoch(trainer); step++) {
         trainer_step(trainer, cores > 0 ? cores : 1 + step % 4, scores);
+        if (!cores) /* which leaves no step of a dense update put off */
+            predictor_unref(trainer_snapshot(trainer, NULL));
+    }
     assert_int_equal(scores->examples, 2 * corpus_size(corpus));
     return trainer_snapshot(trainer, NULL);
 }
@@ -40,10 +43,10 @@ static json_t *explain(const Predictor *predictor, const char *typed)
     return predictor_explain(predictor, marked->examples, (Inquiry){0}, NULL);
 }
 
-static void threads_never_change_the_weights(void **state G_GNUC_UNUSED)
+static void threads_and_snapshots_never_change_the_weights(void **state G_GNUC_UNUSED)
 {
     static const char *const lines[] = {"model=holo dim=40",
-                                        "model=memnn dim=24 preset=paper",
+                                        "model=memnn dim=24 preset=paper batch=3",
                                         "model=tensor dim=70 hop_transform=true",
                                         "model=tensor dim=70 batch=256",
                                         "model=atae-lstm dim=20 hidden=24 clip=0.1 optimizer=sgd",
@@ -203,7 +206,7 @@ static void a_model_too_large_is_refused(void **state G_GNUC_UNUSED)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(threads_never_change_the_weights),
+        cmocka_unit_test(threads_and_snapshots_never_change_the_weights),
         cmocka_unit_test(the_seed_changes_the_answers),
         cmocka_unit_test(an_answer_ignores_the_rest_of_its_batch),
         cmocka_unit_test(the_length_cap_keeps_the_term_and_its_neighbours),
