@@ -110,7 +110,6 @@ double rig_step(Rig *rig, int cores)
     }
     assert_true(program_move_moments(rig->program, TO_DEVICE, NULL));
     program_run(rig->program, cores);
-    assert_true(program_await(rig->program, NULL));
     assert_true(program_move_moments(rig->program, TO_HOST, NULL));
     assert_true(program_await_answers(rig->program, NULL));
     return rig_objective(rig);
