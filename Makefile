@@ -78,6 +78,9 @@ $(BUILD)/dymem: $(BUILD)/tui/main.o $(tui) | $(BUILD)/share
 	@echo "  link  $@"
 	@$(CC) $(CODE_FLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
+# The part of the binding that is written in Lua is built into the program.
+$(BUILD)/scripting/lua/prelude.o: $(wildcard scripting/lua/*.lua)
+
 # The program finds its demo corpus and catalogue beside itself.
 $(BUILD)/share:
 	@mkdir -p $(@D) && ln -sfnr share $@
@@ -114,7 +117,7 @@ test-cli test-screen: test-%: $(BUILD)/dymem
 
 lint: $(patsubst %,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES) $(CUDA_FILES)
-	luacheck --quiet share tests
+	luacheck --quiet scripting share tests
 	ruff check --quiet tests
 
 $(BUILD)/%.tidy: % $(filter %.h,$(C_FILES)) .clang-tidy

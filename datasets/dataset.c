@@ -66,7 +66,7 @@ static bool take_all(Dataset *dataset, Reader *reader, const ReadOptions *option
 }
 
 /* A term is in its text, bar slips; a category such as "food" only now and then. */
-static Task task_from_aspects(const GArray *examples)
+Task dataset_task_of_aspects(const GArray *examples)
 {
     size_t placed = 0;
     for (guint i = 0; i < examples->len; i++)
@@ -166,7 +166,7 @@ static bool fill(Dataset *dataset, const char *path, const ReadOptions *options,
     g_autoptr(Reader) reader = reader_open(path, options, error);
     if (!reader || !take_all(dataset, reader, options, error))
         return false;
-    dataset->task = reader_task(reader) ?: task_from_aspects(dataset->examples);
+    dataset->task = reader_task(reader) ?: dataset_task_of_aspects(dataset->examples);
     if (reader_dialect(reader) == DIALECT_SEGMENTED)
         name_polarities(dataset);
     sift(dataset, options);
@@ -177,16 +177,22 @@ static bool fill(Dataset *dataset, const char *path, const ReadOptions *options,
     return true;
 }
 
+Dataset *dataset_new(void)
+{
+    Dataset *dataset = g_new0(Dataset, 1);
+    dataset->examples = g_array_new(false, false, sizeof(Example));
+    dataset->skipped = json_object();
+    dataset->store = g_string_chunk_new(1 << 16);
+    return dataset;
+}
+
 Dataset *dataset_read(const char *path, const ReadOptions *options, Progress *progress,
                       GError **error)
 {
     ReadOptions labelled = options ? *options : (ReadOptions){0};
     labelled.unlabelled = false;
     labelled.progress = progress;
-    g_autoptr(Dataset) dataset = g_new0(Dataset, 1);
-    dataset->examples = g_array_new(false, false, sizeof(Example));
-    dataset->skipped = json_object();
-    dataset->store = g_string_chunk_new(1 << 16);
+    g_autoptr(Dataset) dataset = dataset_new();
     return fill(dataset, path, &labelled, error) ? g_steal_pointer(&dataset) : NULL;
 }
 

@@ -20,3 +20,9 @@ Dataset *dataset_read(const char *path, const ReadOptions *options, Progress *pr
                       GError **error);
 void dataset_free(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
+
+/* An empty one, for examples that come from no file. */
+Dataset *dataset_new(void);
+
+/* Whether aspects are terms or categories, by how many of the examples have offsets. */
+Task dataset_task_of_aspects(const GArray *examples);

@@ -300,7 +300,8 @@ Task reader_task(const Reader *reader)
 
 Dialect reader_dialect(const Reader *reader)
 {
-    return reader->columns.stance ? DIALECT_STANCE : reader->table->format->dialect;
+    const Table *table = reader->table;
+    return reader->columns.stance ? DIALECT_STANCE : table->dialect ?: table->format->dialect;
 }
 
 double reader_fraction(const Reader *reader)

@@ -69,3 +69,27 @@ void split_at_random(const Dataset *dataset, int count, uint32_t seed, GArray *k
     for (guint i = 0; i < dataset->examples->len; i++)
         g_array_append_vals((int)rank[i] < count ? held : kept, example_at(dataset, i), 1);
 }
+
+static int compare_by_label(const void *a, const void *b)
+{
+    return g_strcmp0((*(const Example *const *)a)->label, (*(const Example *const *)b)->label);
+}
+
+guint *split_into_folds(const Dataset *dataset, guint count, uint32_t seed)
+{
+    guint size = dataset->examples->len;
+    g_autofree guint *order = shuffled(size, seed);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    g_autoptr(GHashTable) fold_of = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < size; i++)
+        if (g_hash_table_add(fold_of, (char *)example_at(dataset, order[i])->text))
+            g_ptr_array_add(texts, (Example *)example_at(dataset, order[i]));
+    g_ptr_array_sort(texts, compare_by_label); /* it is stable, so each label stays shuffled */
+    for (guint i = 0; i < texts->len; i++)
+        g_hash_table_insert(fold_of, (char *)((Example *)texts->pdata[i])->text,
+                            GUINT_TO_POINTER(i % count));
+    guint *folds = g_new(guint, size);
+    for (guint i = 0; i < size; i++)
+        folds[i] = count_of(fold_of, example_at(dataset, i)->text);
+    return folds;
+}

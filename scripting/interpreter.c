@@ -21,8 +21,11 @@ struct Interpreter {
 Interpreter *interpreter_new(Desk *desk)
 {
     Interpreter *interpreter = g_new0(Interpreter, 1);
-    interpreter->host =
-        (Host){.desk = desk, .loop = workbench_loop(desk->workbench), .gate = gate_new()};
+    interpreter->host = (Host){.desk = desk,
+                               .loop = workbench_loop(desk->workbench),
+                               .gate = gate_new(),
+                               .folder = workbench_folder(desk->workbench),
+                               .share = workbench_places(desk->workbench)->share};
     pthread_mutex_init(&interpreter->turn, NULL);
     interpreter->chunk = g_string_new(NULL);
     return interpreter;
@@ -48,7 +51,8 @@ static lua_State *begin_turn(Interpreter *interpreter, Progress *progress, GErro
     }
     if (!interpreter->lua) {
         interpreter->lua = luaL_newstate();
-        library_open(interpreter->lua, &interpreter->host);
+        library_open(interpreter->lua, &interpreter->host,
+                     interpreter->arguments ? *interpreter->arguments : NULL);
     }
     lua_settop(interpreter->lua, 0);
     host_begin(interpreter->lua, progress);

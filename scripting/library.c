@@ -1,6 +1,8 @@
 #include "scripting/library.h"
 
 #include "scripting/lua/errand.h"
+#include "scripting/lua/guards.h"
+#include "scripting/lua/prelude.h"
 #include "scripting/values.h"
 
 #include <lauxlib.h>
@@ -75,34 +77,37 @@ static int call_command(lua_State *lua)
     return host_return(lua, value, error);
 }
 
-/* Ends the script rather than the process, so that runs are saved and the terminal is restored. */
-static int exit_script(lua_State *lua)
+/* dymem.clock() */
+static int read_clock(lua_State *lua)
 {
-    Host *host = host_of(lua);
-    host->exit_status =
-        lua_isboolean(lua, 1) ? !lua_toboolean(lua, 1) : (int)luaL_optinteger(lua, 1, 0);
-    host->exiting = true;
-    host_check(lua);
+    lua_pushnumber(lua, (double)g_get_monotonic_time() / G_USEC_PER_SEC);
+    return 1;
+}
+
+/* dymem.sleep(seconds) */
+static int sleep_for(lua_State *lua)
+{
+    double seconds = luaL_checknumber(lua, 1);
+    luaL_argcheck(lua, seconds >= 0, 1, "it must not be negative");
+    gint64 end = g_get_monotonic_time() + (gint64)(MIN(seconds, G_MAXINT) * G_USEC_PER_SEC);
+    fflush(stdout);
+    unsigned rings = 0;
+    do {
+        if (!host_answer(lua))
+            gate_wait(host_of(lua)->gate, &rings, true,
+                      MIN(end, g_get_monotonic_time() + HOST_POLL_US));
+        host_check(lua);
+    } while (g_get_monotonic_time() < end);
     return 0;
 }
 
-/* Bytecode is unchecked, the locale is the whole process's, and the hook is how Ctrl-C gets in. */
-static const char guards[] =
-    "local load, loadfile = load, loadfile\n"
-    "function _G.load(chunk, name, _, ...) return load(chunk, name, 't', ...) end\n"
-    "function _G.loadfile(path, _, ...) return loadfile(path, 't', ...) end\n"
-    "function dofile(path) return assert(loadfile(path, 't'))() end\n"
-    "os.setlocale, debug.sethook, debug.debug = nil\n";
-
-void library_open(lua_State *lua, Host *host)
+void library_open(lua_State *lua, Host *host, const char *script)
 {
     host_attach(lua, host);
     luaL_openlibs(lua);
-    (void)luaL_dostring(lua, guards);
-    lua_getglobal(lua, "os");
-    lua_pushcfunction(lua, exit_script);
-    lua_setfield(lua, -2, "exit");
+    guards_install(lua);
     lua_newtable(lua);
+    luaL_setfuncs(lua, (const luaL_Reg[]){{"clock", read_clock}, {"sleep", sleep_for}, {0}}, 0);
     const Command *command;
     for (int i = 0; (command = command_at(i)); i++) {
         lua_pushstring(lua, command->name);
@@ -112,5 +117,6 @@ void library_open(lua_State *lua, Host *host)
     lua_pushliteral(lua, DYMEM_VERSION);
     lua_setfield(lua, -2, "version");
     lua_setglobal(lua, "dymem");
+    prelude_run(lua, script);
     lua_settop(lua, 0);
 }

@@ -4,5 +4,5 @@
 #include "scripting/lua/host.h"
 
 /* Opens Lua's libraries, made safe for a shared process, and `dymem`. The host must outlive the
- * state. */
-void library_open(lua_State *lua, Host *host);
+ * state. `require` looks beside `script`, unless that is NULL. */
+void library_open(lua_State *lua, Host *host, const char *script);

@@ -1,6 +1,7 @@
 #include "datasets/formats/table.h"
 
 #include "datasets/bounds.h"
+#include "datasets/formats/examples.h"
 
 void table_clear_row(Table *table)
 {
@@ -100,7 +101,8 @@ bool table_glance(Table *table, Span *line, GError **error)
 /* The first line that is not blank decides, since a pipe may have no more to give. */
 static bool choose_format(Table *table, GError **error)
 {
-    static const Format *const announced[] = {&semeval_format, &json_format, &tweets_format,
+    static const Format *const announced[] = {&examples_format, &semeval_format,
+                                              &json_format,     &tweets_format,
                                               &emotions_format, &segmented_format};
     Span line;
     if (!table_glance(table, &line, error))
@@ -122,7 +124,8 @@ static bool open_file(Table *table, const char *path, GError **error)
     if (!(table->source = source_open(path, table->options->progress, error)))
         return false;
     bool workbook = source_is_workbook(table->source);
-    table->input = input_new(table->source, workbook ? NULL : table->options->encoding, error);
+    bool always_utf8 = workbook || g_str_has_suffix(path, EXAMPLES_SUFFIX);
+    table->input = input_new(table->source, always_utf8 ? NULL : table->options->encoding, error);
     table->format = &workbook_format;
     return table->input && (workbook || choose_format(table, error)) &&
            table->format->open(table, error);

@@ -22,7 +22,7 @@ typedef struct {
 } Format;
 
 extern const Format semeval_format, json_format, segmented_format, tweets_format, emotions_format,
-    delimited_format, plain_format, workbook_format;
+    delimited_format, plain_format, workbook_format, examples_format;
 
 typedef struct {
     uint32_t start; /* in Table.bytes */
@@ -36,6 +36,7 @@ struct Table {
     const Format *format;
     void *state; /* the format's own */
     GPtrArray *names;
+    Dialect dialect;   /* where the file says, rather than its format */
     bool open_ended;   /* any row may bring new names */
     const char *doubt; /* a literal: why its format may have been mistaken */
     double fraction;   /* of the rows given, in a format that is held whole; otherwise negative */

@@ -42,7 +42,7 @@ void host_check(lua_State *lua)
     end_if_asked(lua, NULL);
 }
 
-void host_begin(lua_State *lua, const Progress *progress)
+void host_begin(lua_State *lua, Progress *progress)
 {
     host_of(lua)->progress = progress;
     lua_sethook(lua, end_if_asked, LUA_MASKCOUNT, HOOK_PERIOD);

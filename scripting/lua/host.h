@@ -15,10 +15,12 @@ typedef struct Answering {
 } Answering;
 
 typedef struct {
-    Desk *desk;               /* for the main thread alone */
-    Loop *loop;               /* the way to that thread */
-    Gate *gate;               /* the way from any other */
-    const Progress *progress; /* of the job that is running Lua; NULL between jobs */
+    Desk *desk;         /* for the main thread alone */
+    Loop *loop;         /* the way to that thread */
+    Gate *gate;         /* the way from any other */
+    const char *folder; /* the workspace's */
+    const char *share;
+    Progress *progress; /* of the job that is running Lua; NULL between jobs */
     const Answering *answering;
     atomic_bool exiting; /* os.exit was called */
     int exit_status;
@@ -31,7 +33,7 @@ void host_attach(lua_State *lua, Host *host);
 Host *host_of(lua_State *lua);
 
 /* Starts a job's watch for cancellation. */
-void host_begin(lua_State *lua, const Progress *progress);
+void host_begin(lua_State *lua, Progress *progress);
 
 /* True once the job is cancelled, the script is exiting, or the call being answered is abandoned.
  * All Lua then raises an error, over and over, as host_check() does. */
