@@ -2,6 +2,10 @@
 
 #include "datasets/tokens.h"
 
+/* No token has a space in it. */
+static const char *const shared_names[SHARED_ROWS] = {"prior -2", "prior -1", "prior 0", "prior 1",
+                                                      "prior 2"};
+
 struct Vocabulary {
     atomic_int references;
     char *listing;    /* the training words, a line each */
@@ -38,7 +42,12 @@ static int commonest_first(const void *left, const void *right)
     return a->uses == b->uses ? strcmp(a->word, b->word) : a->uses > b->uses ? -1 : 1;
 }
 
-Vocabulary *vocabulary_build(const GArray *examples, Vectors *vectors, int vector_words)
+static void list_word(GString *listing, const char *word)
+{
+    g_string_append_c(g_string_append(listing, word), '\n');
+}
+
+Vocabulary *vocabulary_build(const GArray *examples, int rare, Vectors *vectors, int vector_words)
 {
     g_autoptr(GHashTable) tallies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(Tokens) tokens = tokens_new();
@@ -51,8 +60,13 @@ Vocabulary *vocabulary_build(const GArray *examples, Vectors *vectors, int vecto
 
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(tallies), commonest_first);
     g_autoptr(GString) listing = g_string_new(NULL);
-    for (const GList *item = sorted; item; item = item->next)
-        g_string_append_c(g_string_append(listing, ((Tally *)item->data)->word), '\n');
+    const GList *item = sorted;
+    for (; item && ((Tally *)item->data)->uses >= rare; item = item->next)
+        list_word(listing, ((Tally *)item->data)->word);
+    for (int i = 0; rare && i < SHARED_ROWS; i++)
+        list_word(listing, shared_names[i]);
+    for (; item; item = item->next)
+        list_word(listing, ((Tally *)item->data)->word);
     return vocabulary_restore(listing->str, vectors, vector_words);
 }
 
@@ -103,6 +117,12 @@ const char *vocabulary_words(const Vocabulary *vocabulary)
 int vocabulary_own(const Vocabulary *vocabulary)
 {
     return vocabulary->words->len;
+}
+
+int32_t vocabulary_shared(const Vocabulary *vocabulary)
+{
+    int32_t first = GPOINTER_TO_INT(g_hash_table_lookup(vocabulary->ids, shared_names[0]));
+    return first + SHARED_ROWS <= vocabulary_own(vocabulary) ? first : WORD_UNKNOWN;
 }
 
 const Vectors *vocabulary_vectors(const Vocabulary *vocabulary)

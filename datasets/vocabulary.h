@@ -6,13 +6,14 @@
 #include "datasets/example.h"
 #include "datasets/vectors.h"
 
-enum { WORD_UNKNOWN = 0 };
+enum { WORD_UNKNOWN = 0, SHARED_ROWS = 5 };
 
 typedef struct Vocabulary Vocabulary;
 
 /* The words of `examples` (an array of Example), commonest first, plus the first `vector_words` of
- * `vectors`, which it takes and which may be NULL. */
-Vocabulary *vocabulary_build(const GArray *examples, Vectors *vectors, int vector_words);
+ * `vectors`, which it takes and which may be NULL. Unless `rare` is 0, the words used fewer times
+ * than that are preceded by SHARED_ROWS names that no text can spell. */
+Vocabulary *vocabulary_build(const GArray *examples, int rare, Vectors *vectors, int vector_words);
 
 /* The same vocabulary again, from what vocabulary_words() gave. It takes `vectors`. */
 Vocabulary *vocabulary_restore(const char *words, Vectors *vectors, int vector_words);
@@ -26,6 +27,9 @@ const char *vocabulary_words(const Vocabulary *vocabulary);
 
 /* How many ids have rows of their own: the training words and WORD_UNKNOWN. */
 int vocabulary_own(const Vocabulary *vocabulary);
+
+/* The first of the shared ids, which all rare words' ids follow; or WORD_UNKNOWN if it has none. */
+int32_t vocabulary_shared(const Vocabulary *vocabulary);
 
 const Vectors *vocabulary_vectors(const Vocabulary *vocabulary);
 

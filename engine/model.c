@@ -2,6 +2,7 @@
 
 #include "engine/lattice.h"
 #include "engine/models/models.h"
+#include "engine/sharing.h"
 
 /* ---- Names in any letter case ---- */
 
@@ -81,6 +82,10 @@ static bool settle_settings(Settings *settings, const Dataset *dataset, const Ve
     if (vectors && settings->dim && settings->dim != vectors_dim(vectors))
         return FAIL_USAGE(error, "dim is %d, but the vectors have %d numbers; leave dim out",
                           settings->dim, vectors_dim(vectors));
+    if (settings->rare && !settings->lexicons)
+        return FAIL_USAGE(error, "rare needs a lexicon to score words; try lexicons=opinions");
+    if (settings->rare && settings->freeze)
+        return FAIL_USAGE(error, "rare has to learn its shared vectors; leave freeze out");
     if (!settings->dim)
         settings->dim = vectors ? vectors_dim(vectors) : 300;
     if (g_strv_length(dataset->labels) < 2)
@@ -152,8 +157,9 @@ Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray 
     if (!lexicon && architecture_at(settled->model)->uses_lexicon)
         settled->paths = PATHS_NONE;
     Model *model = model_new(
-        g_steal_pointer(&settled), vocabulary_build(examples, vectors, settings->vector_words),
-        lexicon, g_strdupv(dataset->labels), categories_of(examples, dataset->task), G_MAXINT32);
+        g_steal_pointer(&settled),
+        vocabulary_build(examples, settings->rare, vectors, settings->vector_words), lexicon,
+        g_strdupv(dataset->labels), categories_of(examples, dataset->task), G_MAXINT32);
     study(model, examples);
     return model;
 }
@@ -183,6 +189,19 @@ void model_unref(Model *model)
 
 /* ---- Encoding ---- */
 
+bool model_has_paths(const Model *model)
+{
+    return model->lexicon && architecture_wants_paths(model->settings);
+}
+
+void model_words(const Model *model, const Tokens *tokens, int32_t *ids)
+{
+    for (guint i = 0; i < tokens->list->len; i++)
+        ids[i] = vocabulary_find(model->vocabulary, tokens_word(tokens, (int)i));
+    if (model->lexicon && vocabulary_shared(model->vocabulary))
+        sharing_apply(model->vocabulary, model->lexicon, tokens, ids);
+}
+
 /* Appends the text's ids, and returns a sample that spans them. */
 static Sample encode_text(const Model *model, const Example *example, Tokens *tokens,
                           Corpus *corpus)
@@ -193,9 +212,8 @@ static Sample encode_text(const Model *model, const Example *example, Tokens *to
                      .label = model_label(model, example->label)};
     g_array_set_size(corpus->words, sample.first + sample.length);
     int32_t *ids = corpus_words(corpus, &sample);
-    for (int i = 0; i < sample.length; i++)
-        ids[i] = vocabulary_find(model->vocabulary, tokens_word(tokens, i));
-    if (model->lexicon)
+    model_words(model, tokens, ids);
+    if (model_has_paths(model))
         lattice_add_priors(corpus, model->lexicon, tokens, model->settings);
     return sample;
 }

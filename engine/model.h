@@ -40,6 +40,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_unref)
 int model_label(const Model *model, const char *name);
 int model_category(const Model *model, const char *name);
 
+/* Whether its texts are lattices, with a path for each n-gram that its lexicon knows. */
+bool model_has_paths(const Model *model);
+
+/* Fills in the id that it reads for each of `tokens`. */
+void model_words(const Model *model, const Tokens *tokens, int32_t *ids);
+
 /* Appends an example to `corpus`, and leaves all its words in `tokens`. */
 Sample *model_encode(const Model *model, const Example *example, Tokens *tokens, Corpus *corpus);
 

@@ -101,8 +101,11 @@ const Setting setting_table[] = {
     PICK(
         at_scores, at_forms, "added", "joined",
         "How at-lstm and atae-lstm score a word with the aspect; joined, as published, ignores it"),
-    PATH(lexicons, "The lexicons of dag-lstm: files or fetched names, with commas between",
+    PATH(lexicons, "For dag-lstm's paths, and for rare: files or names, with commas between",
          .list = true),
+    INT(rare, 0, 1e9, "0", NULL,
+        "Words that training has fewer times than this share a vector for each score in lexicons",
+        .absent = "0"),
     PICK(paths, path_kinds, "all", NULL,
          "Which lexicons make dag-lstm's prior paths: PMI ones, people's, both or neither"),
     INT(ngrams, 1, 3, "3", NULL, "The most words in a prior path"),

@@ -22,7 +22,7 @@ typedef struct {
     char *name, *data, *train, *dev, *test, *labels, *encoding;
     char *text_column, *aspect_column, *label_column;
     char *vectors, *lexicons;
-    int vector_words, dim;
+    int vector_words, dim, rare;
     bool freeze;
     int hops, slices, holo, query;
     bool hop_transform, class_weights;

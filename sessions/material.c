@@ -207,12 +207,6 @@ static void divide(const Material *material, const Settings *settings, GArray *t
     }
 }
 
-static bool wants_lexicon(const Settings *settings)
-{
-    return settings->model != MODEL_AUTO && architecture_at(settings->model)->uses_lexicon &&
-           settings->paths != PATHS_NONE;
-}
-
 /* A run that goes on can do without its vector file, as the workspace has the store. */
 static Vectors *open_vectors(const char *path, json_t *checksums, const Workspace *workspace,
                              Progress *progress, GError **error)
@@ -226,7 +220,7 @@ static Model *fit(const Settings *settings, const Dataset *file, const GArray *t
                   json_t *checksums, const Workspace *workspace, Progress *progress, GError **error)
 {
     g_autoptr(Lexicon) lexicon = NULL;
-    if (settings->lexicons && wants_lexicon(settings)) {
+    if (settings->lexicons && (settings->rare || architecture_wants_paths(settings))) {
         g_auto(GStrv) paths = g_strsplit(settings->lexicons, ",", 0);
         if (!(lexicon = lexicon_read((const char *const *)paths, NULL, progress, error)))
             return NULL;
@@ -248,12 +242,14 @@ static json_t *warnings_about(const Settings *asked, const Model *model)
             list,
             json_string(
                 "the vector file holds fewer words than its header says; it may be cut short"));
-    if (wants_lexicon(asked) && !model->lexicon)
+    if (architecture_wants_paths(asked) && !model->lexicon)
         json_array_append_new(list,
                               json_string("no lexicon was given, so it has no prior paths; `dymem "
                                           "fetch nrc-hashtag` gets one, for lexicons=nrc-hashtag"));
-    if (asked->lexicons && !architecture_at(model->settings->model)->uses_lexicon)
-        json_array_append_new(list, json_string("its model does not use lexicons; dag-lstm does"));
+    if (asked->lexicons && !asked->rare && !architecture_at(model->settings->model)->uses_lexicon)
+        json_array_append_new(
+            list,
+            json_string("its model does not use lexicons unless rare= is set; dag-lstm does"));
     g_auto(GStrv) labels = g_strsplit(asked->labels ?: "", ",", 0);
     g_autoptr(GString) label = g_string_new(NULL);
     for (char **name = labels; *name; name++) {

@@ -18,11 +18,13 @@ static json_t *describe(const Model *model, const Example *example, const Tokens
 {
     json_t *words = json_array();
     json_t *unknown = json_array();
+    g_autofree int32_t *ids = g_new(int32_t, tokens->list->len);
+    model_words(model, tokens, ids);
     for (guint i = 0; i < tokens->list->len; i++) {
         const Token *token = &g_array_index(tokens->list, Token, i);
         json_array_append_new(
             words, json_stringn(example->text + token->begin, token->end - token->begin));
-        if (vocabulary_find(model->vocabulary, tokens_word(tokens, (int)i)) == WORD_UNKNOWN)
+        if (ids[i] == WORD_UNKNOWN)
             json_array_append_new(unknown, json_integer(i));
     }
     json_t *term =
@@ -125,7 +127,7 @@ static void answer_explain(const Program *program, int example, int index, void 
     json_object_set_new(row, "attention", hops);
     if (explaining->inquiry.parts)
         json_object_set_new(row, "parts", parts_of(explaining, program, example, index));
-    if (model->lexicon)
+    if (model_has_paths(model))
         json_object_set_new(row, "paths", paths_of(program, example, sample));
 }
 

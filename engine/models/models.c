@@ -24,7 +24,7 @@ static const Architecture architectures[] = {
     {"td-lstm", td_lstm_record, 1 << TASK_TERM, LSTM, .defaults = {lstm_usual}},
     {"at-lstm", at_lstm_record, ASPECTS, LSTM "at_scores distance ", .defaults = {lstm_usual}},
     {"atae-lstm", atae_lstm_record, ASPECTS, LSTM "at_scores distance ", .defaults = {lstm_usual}},
-    {"dag-lstm", dag_lstm_record, ANY_TASK, LSTM "lexicons paths ngrams longest merge ",
+    {"dag-lstm", dag_lstm_record, ANY_TASK, LSTM "paths ngrams longest merge ",
      .uses_lexicon = true, .defaults = {dag_usual, dag_paper}},
     {0},
 };
@@ -49,6 +49,12 @@ bool architecture_reads(const Architecture *architecture, const char *name)
     for (const Architecture *other = architectures; other->name; other++)
         special |= strstr(other->reads, word) != NULL;
     return !special || strstr(architecture->reads, word);
+}
+
+bool architecture_wants_paths(const Settings *settings)
+{
+    return settings->model != MODEL_AUTO && architecture_at(settings->model)->uses_lexicon &&
+           settings->paths != PATHS_NONE;
 }
 
 const char *architecture_default(const Settings *settings, const char *name)

@@ -31,6 +31,9 @@ int architecture_for(Task task);
 /* Whether the named setting changes what it does. */
 bool architecture_reads(const Architecture *architecture, const char *name);
 
+/* Whether the settings ask for a model with prior paths. */
+bool architecture_wants_paths(const Settings *settings);
+
 /* What the settings' model makes a setting, under their preset; NULL if it has no view. */
 const char *architecture_default(const Settings *settings, const char *name);
 
