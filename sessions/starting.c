@@ -115,12 +115,26 @@ Run *workbench_train(Workbench *workbench, json_t *given, GError **error)
                : NULL;
 }
 
+/* The file is only looked for here. The run's own thread imports it. */
+static void use_glove_if_fetched(json_t *settings, const Places *places)
+{
+    g_autofree char *path = NULL;
+    if (!catalogue_find(places, "glove", "vectors", &path, NULL))
+        return;
+    json_object_set_new(settings, "vectors", json_string("glove"));
+    json_object_del(settings, "dim");
+    json_object_del(settings, "dyadic_lr"); /* it suits vectors that start near zero */
+}
+
 Run *workbench_demo(Workbench *workbench, GError **error)
 {
-    g_autofree char *path =
-        g_build_filename(workbench->workspace->places.share, "demo", "settings.json", NULL);
+    const Places *places = &workbench->workspace->places;
+    g_autofree char *path = g_build_filename(places->share, "demo", "settings.json", NULL);
     json_auto_t *settings = load_json(path, error);
-    Run *run = settings ? workbench_train(workbench, settings, error) : NULL;
+    if (!settings)
+        return NULL;
+    use_glove_if_fetched(settings, places);
+    Run *run = workbench_train(workbench, settings, error);
     if (run)
         attention_show(workbench, TABLE_7, NULL);
     return run;

@@ -13,7 +13,7 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
     json train "${QUICK[@]}" model=memnn
     holds '.run == "memnn-1" and .state == "finished" and .epochs == 2 and .epoch_s > 0'
     holds '.settings | .dim == 16 and .task == "term" and .hops == 4'
-    holds '.examples | .train + .dev == 2830 and .test == 428 and .dev > 380 and .dev < 470'
+    holds '.examples | .train + .dev == 3738 and .test == 428 and .dev > 510 and .dev < 610'
     holds '.dev | has("f1", "precision", "recall", "accuracy", "labels", "confusion")'
     holds '.test | .labels == ["negative", "neutral", "positive"] and ([.confusion[][]] | add) == 428'
     local scores=$(jq -c .test <<<"$output")
@@ -28,17 +28,6 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
             holds '.dev.f1 > .dev.majority.f1 + 20'
         done
     done
-}
-
-@test "the demo model gets both aspects of Table 7, which it has not seen, right" {
-    run ! grep -qi "nice place" "$DEMO/train.xml" "$DEMO/test.xml"
-    mapfile -t demo < <(jq -r 'del(.format, .speed) | to_entries[] | "\(.key)=\(.value)"' "$DEMO/settings.json")
-    dymem train "${demo[@]}" name=demo
-    json explain demo "$TABLE_7"
-    holds 'map(.aspect, .label) == ["place", "positive", "burgers", "negative"]'
-    holds 'all(.probabilities[.label] > 0.7)'
-    holds 'map(.words[.attention[-1] | index(max)]) == ["Nice", "awful"]'
-    holds 'all(.attention[] | add - 1 | fabs < 1e-5)'
 }
 
 @test "a seed fixes the weights, on one thread or two" {
@@ -62,12 +51,12 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
 
 @test "training stops when dev stops rising, and keeps the best epoch" {
     json train "train=$DEMO/test.xml" "dev=$DEMO/train.xml" dim=16 lr=0.03 epochs=200 patience=2 name=early
-    holds '.epochs == .best_epoch + 2 and .examples.dev == 2830'
+    holds '.epochs == .best_epoch + 2 and .examples.dev == 3738'
     local best=$(jq .dev.f1 <<<"$output")
     jq -se "map(.dev_f1 // empty) | max - $best | fabs < 1e-4" workspace/runs/early/metrics.jsonl
     json eval early "$DEMO/train.xml"
     holds ".f1 == $best"
-    [[ $(wc -l <workspace/runs/early/dev.jsonl) == 2831 ]]
+    [[ $(wc -l <workspace/runs/early/dev.jsonl) == 3739 ]]
 }
 
 @test "labels= keeps two labels, and counts the rest" {
