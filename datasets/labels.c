@@ -75,3 +75,10 @@ int label_compare(const char *a, const char *b)
     double left = rank_of(a), right = rank_of(b);
     return left == right ? strcmp(a, b) : left < right ? -1 : 1;
 }
+
+int label_polarity(const char *label)
+{
+    double rank = rank_of(label);
+    return (rank >= rank_of("favor") && rank <= rank_of("very positive")) -
+           (rank >= rank_of("very negative") && rank <= rank_of("against"));
+}

@@ -17,3 +17,6 @@ bool label_is_total(const char *cell);
 
 /* Natural order: negative, neutral, positive; against, none, favor; 1, 2, 10; then the alphabet. */
 int label_compare(const char *a, const char *b);
+
+/* 1 for a word on the positive side of that order, -1 for one on the negative side, and else 0. */
+int label_polarity(const char *label);

@@ -134,3 +134,13 @@ void marked_free(Marked *marked)
     g_string_chunk_free(marked->store);
     g_free(marked);
 }
+
+char *marks_write(const Example *example, Task task)
+{
+    GString *typed = g_string_new(example->text);
+    if (task != TASK_MESSAGE)
+        g_strdelimit(g_strdelimit(typed->str, "[", '('), "]", ')');
+    if (example->end)
+        g_string_insert_c(g_string_insert_c(typed, example->end, ']'), example->begin, '[');
+    return g_string_free(typed, false);
+}

@@ -18,6 +18,10 @@ Marked *marked_parse(const char *typed, const char *aspect, Task task, GError **
 void marked_free(Marked *marked);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marked, marked_free)
 
+/* An example's text as it would be typed, with its term in brackets. Where brackets are marks, the
+ * text's own become parentheses. */
+char *marks_write(const Example *example, Task task);
+
 /* Where `term` stands in `text` as whole words, for the `ordinal`th time counting from 0. The exact
  * spelling is preferred; then any with the same tokens. False if there is no such place. */
 bool marks_find(const char *text, const char *term, int ordinal, int32_t *begin, int32_t *end);

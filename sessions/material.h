@@ -46,6 +46,9 @@ bool material_read(const Settings *settings, Dataset *files[PART_COUNT], Progres
 /* How to read a file for a trained model: as `given` says, and otherwise as its own were read. */
 ReadOptions material_reading(const Settings *given, const Model *model, Progress *progress);
 
+/* Divides a training file's examples, as a run with no dev file does. */
+void material_hold_out(const Dataset *all, const Settings *settings, GArray *train, GArray *dev);
+
 /* Only the training part shapes the model. For a run that goes on, `checksums` are those that
  * material_describe() gave, and any other content is an error; otherwise NULL. */
 Material *material_prepare(const Settings *settings, json_t *checksums, const Workspace *workspace,
