@@ -1,11 +1,11 @@
-/* How much each dimension matters to the score. */
+/* How much each dimension matters: functional ANOVA on a model of the scores, as in Hutter, Hoos
+ * and Leyton-Brown, "An Efficient Approach for Assessing Hyperparameter Importance" (2014), but
+ * with the search's own surrogate for their forest. It speaks of the whole space, wherever trials
+ * crowd. */
 #pragma once
 
-#include "sessions/search/space.h"
+#include "sessions/search/search.h"
 
-enum { IMPORTANCE_LEAST = 8 }; /* trials, below which it would be guesswork */
-
-/* Fills `shares`, one for each dimension, which sum to at most 1. It is false with too few trials,
- * or if all scored the same. */
-bool importance_estimate(const Space *space, const Point *points, const double *scores, int count,
-                         double *shares);
+/* Fills `shares`, one for each dimension, which sum to 1. It is false with too few scored trials,
+ * or if all scored the same. It takes a few milliseconds at most. */
+bool importance_estimate(const Search *search, double *shares);

@@ -59,7 +59,7 @@ double dimension_from_unit(const Dimension *dimension, double unit, int finer)
     return nearest(dimension, between(dimension, margin(dimension), unit), finer);
 }
 
-static bool applies(const Dimension *dimension, double model)
+bool dimension_applies(const Dimension *dimension, double model)
 {
     return !dimension->unread || !(dimension->unread >> (int)model & 1);
 }
@@ -69,7 +69,7 @@ void point_from_units(const Space *space, const double *units, int finer, Point 
     *point = (Point){0};
     for (int d = 0; d < space->count; d++) {
         const Dimension *dimension = &space->dimensions[d];
-        point->at[d] = applies(dimension, point->at[0])
+        point->at[d] = dimension_applies(dimension, point->at[0])
                            ? dimension_from_unit(dimension, units[d], finer)
                            : NAN;
     }
@@ -112,7 +112,7 @@ static double block_size(const Space *space, bool coarse, int model)
 {
     double size = 1;
     for (int d = blocks(space) > 1; d < space->count; d++)
-        if (applies(&space->dimensions[d], model))
+        if (dimension_applies(&space->dimensions[d], model))
             size *= levels(&space->dimensions[d], coarse);
     return size;
 }
@@ -134,7 +134,7 @@ void space_nth(const Space *space, bool coarse, double index, Point *point)
     for (int d = space->count - 1, first = blocks(space) > 1; d >= first; d--) {
         const Dimension *dimension = &space->dimensions[d];
         point->at[d] = NAN;
-        if (applies(dimension, model)) {
+        if (dimension_applies(dimension, model)) {
             point->at[d] = level_at(dimension, coarse, fmod(index, levels(dimension, coarse)));
             index = floor(index / levels(dimension, coarse));
         }
@@ -180,7 +180,7 @@ bool point_from_json(const Space *space, json_t *settings, Point *point)
     for (int d = 0; d < space->count; d++) {
         const Dimension *dimension = &space->dimensions[d];
         point->at[d] = NAN;
-        if (!applies(dimension, point->at[0]))
+        if (!dimension_applies(dimension, point->at[0]))
             continue;
         double value = read_value(dimension, json_object_get(settings, dimension->name));
         if (!(value >= dimension->low && value <= dimension->high))

@@ -9,6 +9,9 @@ double dimension_to_unit(const Dimension *dimension, double value);
 /* The nearest value. A real is rounded to what is short to write, and then `finer` more digits. */
 double dimension_from_unit(const Dimension *dimension, double unit, int finer);
 
+/* Whether it is read when the first dimension has that value. */
+bool dimension_applies(const Dimension *dimension, double model);
+
 /* Each dimension's value at `units`, without those that the model then ignores. */
 void point_from_units(const Space *space, const double *units, int finer, Point *point);
 

@@ -1,5 +1,6 @@
 #include "sessions/search/history.h"
 #include "sessions/search/point.h"
+#include "sessions/search/tpe.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,13 +41,15 @@ void search_free(Search *search)
     g_free(search);
 }
 
-static bool precedes(const Observation *a, const Observation *b)
+int observation_compare(const Observation *a, const Observation *b)
 {
-    if ((a->standing == STANDING_PENDING) != (b->standing == STANDING_PENDING))
-        return b->standing == STANDING_PENDING;
+    static const int order[] = {
+        [STANDING_PRUNED] = 1, [STANDING_FAILED] = 2, [STANDING_PENDING] = 3};
     if (a->standing != b->standing)
-        return a->standing < b->standing;
-    return a->score != b->score ? a->score > b->score : a->number > b->number;
+        return order[a->standing] - order[b->standing];
+    if (a->score != b->score)
+        return a->score > b->score ? -1 : 1;
+    return b->number - a->number;
 }
 
 static guint rank_of(const Search *search, const Observation *trial)
@@ -54,7 +57,7 @@ static guint rank_of(const Search *search, const Observation *trial)
     guint low = 0;
     for (guint high = search->ranked->len; low < high;) {
         guint middle = (low + high) / 2;
-        if (precedes(search->ranked->pdata[middle], trial))
+        if (observation_compare(search->ranked->pdata[middle], trial) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -84,10 +87,37 @@ void search_tell(Search *search, int number, const Point *point, Standing standi
     g_hash_table_add(search->tried, g_memdup2(&trial->point, sizeof(Point)));
 }
 
+int search_scored(const Search *search)
+{
+    int count = (int)search->ranked->len;
+    while (count > 0 &&
+           ((Observation *)search->ranked->pdata[count - 1])->standing == STANDING_PENDING)
+        count--;
+    return count;
+}
+
 /* ---- Suggesting ---- */
 
-bool search_is_new(const Search *search, const double *units, Point *point)
+Place place_settled(const Space *space, const Place *place)
 {
+    Place real = *place;
+    double model = dimension_from_unit(&space->dimensions[0], place->at[0], 0);
+    for (int d = 0; d < space->count; d++) {
+        const Dimension *dimension = &space->dimensions[d];
+        if (!dimension_applies(dimension, model))
+            real.at[d] = NAN;
+        else if (dimension->kind != DIMENSION_REAL)
+            real.at[d] = (float)dimension_to_unit(dimension,
+                                                  dimension_from_unit(dimension, place->at[d], 0));
+    }
+    return real;
+}
+
+bool search_is_new(const Search *search, const Place *place, Point *point)
+{
+    double units[SPACE_MOST];
+    for (int d = 0; d < search->space->count; d++)
+        units[d] = place->at[d];
     point_from_units(search->space, units, 0, point);
     return !g_hash_table_contains(search->tried, point);
 }
@@ -126,7 +156,8 @@ bool search_suggest(const Search *search, int number, Point *point)
     if (search->method == SEARCH_GRID)
         return walk(search, true, MAX(number - 1, 0), point);
     Dice dice = {.key = random_key(search->seed, number)};
-    return draw(search, &dice, point);
+    return (search->method == SEARCH_TPE && tpe_suggest(search, number, &dice, point)) ||
+           draw(search, &dice, point);
 }
 
 double search_size(const Search *search)
