@@ -102,7 +102,7 @@ static void offer_argument(Offers *offers, const Argument *argument)
         offer_runs(offers, argument->kind != ARGUMENT_RUN);
     if (argument->kind == ARGUMENT_KEY)
         offer_keys(offers);
-    if (argument->kind == ARGUMENT_CHOICE)
+    if (argument->choices)
         offer_all(offers, argument->choices, "");
     if (argument->kind == ARGUMENT_TOPIC) {
         g_auto(GStrv) topics = help_all_topics();

@@ -8,6 +8,7 @@ Desk *desk_open(Workbench *workbench)
         return NULL;
     Desk *desk = g_new0(Desk, 1);
     desk->workbench = workbench;
+    desk->attention = workbench_attention(workbench);
     desk->theme = theme_recall(workbench_folder(workbench));
     desk->scripts = g_ptr_array_new();
     desk->attendants = g_ptr_array_new();
@@ -77,6 +78,7 @@ bool desk_close(Desk *desk)
     g_ptr_array_unref(desk->marked);
     listing_clear(&desk->listing);
     json_decref(desk->terminal);
+    g_free(desk->line_to_edit);
     g_free(desk);
     return true;
 }

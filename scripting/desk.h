@@ -48,6 +48,8 @@ typedef struct {
     uint64_t revision; /* goes up with every command */
     View view;
     ThemeChoice theme;
+    Attention *attention; /* the view that commands and typing act on: at first, the workbench's */
+    char *line_to_edit;   /* for the front end to take, and put in the prompt */
     Lens lens;
     Listing listing;
     GPtrArray *marked; /* of Run: those whose curves are overlaid */

@@ -114,16 +114,25 @@ static bool is_usual_name(const char *word)
     return false;
 }
 
-/* Adds the words as one sentence, after the run's name if they start with one. */
+/* Whether the word, up to any comma, is meant for a run or a group. */
+static bool starts_with_run(const char *word, Workbench *workbench)
+{
+    const char *comma = strchr(word, ',');
+    g_autofree char *name = comma && comma[1] ? g_strndup(word, comma - word) : g_strdup(word);
+    return g_str_has_suffix(word, MODEL_EXTENSION) || g_str_has_suffix(name, MODEL_EXTENSION) ||
+           is_usual_name(name) || workbench_find(workbench, name, NULL) ||
+           !group_check_name(workbench, name, NULL);
+}
+
+/* Adds the words as one sentence, after the runs' names if they start with some. */
 static void add_sentence(Request *request, const char *line, const GPtrArray *loose,
                          Workbench *workbench)
 {
     Word *const *words = (Word *const *)loose->pdata;
     int count = loose->len;
-    if (count > 1 && command_has_argument(request->command, ARGUMENT_RUN) &&
-        ((count == 2 && words[1]->quoted) || g_str_has_suffix(words[0]->text, MODEL_EXTENSION) ||
-         is_usual_name(words[0]->text) || workbench_find(workbench, words[0]->text, NULL) ||
-         !group_check_name(workbench, words[0]->text, NULL))) {
+    ArgumentKind first = request->command->arguments->kind;
+    if (count > 1 && (first == ARGUMENT_RUN || first == ARGUMENT_RUNS) &&
+        ((count == 2 && words[1]->quoted) || starts_with_run(words[0]->text, workbench))) {
         request_add(request, line_expand_home(words[0]->text));
         words++, count--;
     }

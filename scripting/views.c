@@ -1,6 +1,7 @@
 #include "scripting/views.h"
 
 #include "scripting/lens.h"
+#include "sessions/attention.h"
 #include "sessions/figures/report.h"
 
 const char *const view_choices[] = {"train", "attention", "errors", "runs",     "sweep",
@@ -28,7 +29,7 @@ Job *views_handle_hop(const Call *call, GError **error)
     Run *run = workbench_find(call->workbench, NULL, error);
     if (!run)
         return NULL;
-    json_t *row = json_array_get(workbench_attention(call->workbench), 0);
+    json_t *row = json_array_get(attention_rows(call->desk->attention), 0);
     int count = MAX(json_array_size(json_object_get(row, "attention")), 1);
     guint64 hop = (views_hop(call->desk, count) + 1) % count + 1;
     if (call->words[0] && !g_ascii_string_to_unsigned(call->words[0], 10, 1, count, &hop, NULL)) {

@@ -1,273 +1,267 @@
-/* Explaining sentences: once on request, and again for the attention panel whenever the selected
- * run's weights move. */
-#include "datasets/marks.h"
-#include "sessions/state.h"
+/* Keeping views' answers up to date, and explaining a sentence once. */
+#include "sessions/attention/answers.h"
+#include "sessions/attention/link.h"
+#include "sessions/figures/report.h"
 
-#include <string.h>
+#include <math.h>
 
-static const char *string_at(json_t *object, const char *key)
+/* ---- The runs that are shown ---- */
+
+GPtrArray *attention_runs(const Attention *attention)
 {
-    return json_string_value(json_object_get(object, key));
+    GPtrArray *runs = g_ptr_array_new();
+    const GPtrArray *named = attention->draft_models->len || attention->brief
+                                 ? attention->draft_models
+                                 : attention->models;
+    for (guint i = 0; i < named->len; i++)
+        if (!((Run *)named->pdata[i])->removed)
+            g_ptr_array_add(runs, named->pdata[i]);
+    if (!runs->len && attention->workbench->selected)
+        g_ptr_array_add(runs, attention->workbench->selected);
+    return runs;
 }
 
-static json_t *sentence_new(const char *text, const char *aspect)
+bool attention_shows(const Workbench *workbench, const Run *run)
 {
-    return json_pack("{ss ss?}", "text", text, "aspect", aspect);
+    for (guint i = 0; i < workbench->attentions->len; i++)
+        if (g_ptr_array_find(((Attention *)workbench->attentions->pdata[i])->link->held, run, NULL))
+            return true;
+    return false;
 }
 
-/* ---- On a job's thread. A request is {"run", "sentences", "samples"}. ---- */
-
-static json_t *explain_examples(const Predictor *predictor, const GArray *examples, json_t *request,
-                                GError **error)
+/* Takes `runs`. A held run keeps its weights in memory, and publishes them as it trains. */
+static void hold(Attention *attention, GPtrArray *runs)
 {
-    json_t *rows = predictor_explain(predictor, examples, (Inquiry){0}, error);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        json_object_set_new(json_array_get(rows, i), "run", json_string(string_at(request, "run")));
-    return rows;
+    g_autoptr(GPtrArray) before = attention->link->held;
+    attention->link->held = runs;
+    for (guint i = 0; i < runs->len; i++)
+        workbench_load(attention->workbench, runs->pdata[i]);
+    g_ptr_array_extend(before, runs, NULL, NULL);
+    for (guint i = 0; i < before->len; i++)
+        workbench_review(attention->workbench, before->pdata[i]);
 }
 
-static json_t *explain_sentence(const Predictor *predictor, json_t *sentence, json_t *request,
-                                GError **error)
-{
-    Task task = predictor->model->settings->task;
-    g_autoptr(Marked) marked =
-        marked_parse(string_at(sentence, "text"), string_at(sentence, "aspect"), task, error);
-    if (!marked)
-        return NULL;
-    if (marked->examples->len == 0) {
-        g_autoptr(Tokens) tokens = tokens_new();
-        g_autoptr(Corpus) unused = corpus_new();
-        model_encode_found(predictor->model, marked->text, tokens, unused, marked->examples,
-                           marked->store);
-    }
-    if (marked->examples->len > 0)
-        return explain_examples(predictor, marked->examples, request, error);
-    if (task == TASK_TERM)
-        (void)FAIL(error, "the text has no term that the model knows; mark one with brackets, as "
-                          "in \"Nice [place]\"");
-    else
-        (void)FAIL(error,
-                   "the model finds none of its categories in the text; name one, as in aspect=%s",
-                   predictor->model->categories[0]);
-    return NULL;
-}
+/* ---- Answers ---- */
 
-static json_t *explain_samples(const Predictor *predictor, json_t *request)
-{
-    g_autoptr(GArray) examples = g_array_new(false, false, sizeof(Example));
-    size_t i;
-    json_t *sample;
-    json_array_foreach (json_object_get(request, "samples"), i, sample) {
-        Example example = {.text = string_at(sample, "text"),
-                           .aspect = string_at(sample, "aspect")};
-        if (example.text &&
-            json_unpack(sample, "{si si}", "begin", &example.begin, "end", &example.end) == 0 &&
-            example.begin >= 0 && example.begin <= example.end &&
-            (size_t)example.end <= strlen(example.text))
-            g_array_append_val(examples, example);
-    }
-    json_t *rows = explain_examples(predictor, examples, request, NULL);
-    return rows ? rows : json_array();
-}
-
-static json_t *answer_one(const Predictor *predictor, void *request,
-                          Progress *progress G_GNUC_UNUSED, GError **error)
-{
-    return explain_sentence(predictor, json_array_get(json_object_get(request, "sentences"), 0),
-                            request, error);
-}
-
-/* A sentence that this model cannot answer, such as one pinned for another task, is left out. */
-static json_t *answer_panel(const Predictor *predictor, void *request,
-                            Progress *progress G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
-{
-    json_auto_t *all = json_array();
-    size_t i;
-    json_t *sentence;
-    json_array_foreach (json_object_get(request, "sentences"), i, sentence) {
-        json_auto_t *rows = explain_sentence(predictor, sentence, request, NULL);
-        for (size_t r = 0; json_object_get(sentence, "pinned") && r < json_array_size(rows); r++)
-            json_object_set_new(json_array_get(rows, r), "pinned", json_true());
-        json_array_extend(all, rows);
-    }
-    return json_array_size(all) ? json_incref(all) : explain_samples(predictor, request);
-}
-
-static void free_request(void *request)
-{
-    json_decref(request);
-}
-
-/* ---- The panel ---- */
-
-/* The index of the pin with this text, and this aspect too if `exactly`; or -1. */
-static int find_pin(const Attention *attention, json_t *sentence, bool exactly)
+static bool is_among(json_t *rows, json_t *row)
 {
     size_t i;
-    json_t *pin;
-    json_array_foreach (attention->pins, i, pin)
-        if (exactly ? json_equal(pin, sentence)
-                    : json_equal(json_object_get(pin, "text"), json_object_get(sentence, "text")))
-            return (int)i;
-    return -1;
+    json_t *other;
+    json_array_foreach (rows, i, other) {
+        bool same = true;
+        for (const char *const *key = (const char *[]){"text", "aspect", "run", NULL}; *key; key++)
+            same &= g_str_equal(text_at(row, *key), text_at(other, *key));
+        if (same && json_equal(json_object_get(row, "term") ?: json_null(),
+                               json_object_get(other, "term") ?: json_null()))
+            return true;
+    }
+    return false;
 }
 
-static json_t *panel_request(const Attention *attention, const Run *run)
+/* A sentence that is also a pin is shown once, in the first place. */
+static void join_rows(AttentionLink *link)
 {
-    json_t *sentences = json_deep_copy(attention->pins);
-    for (size_t i = 0; i < json_array_size(sentences); i++)
-        json_object_set_new(json_array_get(sentences, i), "pinned", json_true());
-    if (attention->explained && find_pin(attention, attention->explained, true) < 0)
-        json_array_insert_new(sentences, 0, json_deep_copy(attention->explained));
-    return json_pack("{ss so so?}", "run", run->name, "sentences", sentences, "samples",
-                     json_deep_copy(run->link->samples));
+    json_decref(link->rows);
+    link->rows = json_array();
+    size_t i;
+    json_t *row;
+    json_array_foreach (link->own.rows, i, row) {
+        json_t *copy = json_copy(row);
+        if (is_among(link->pinned.rows, row))
+            json_object_set(copy, "pinned",
+                            json_object_get(json_array_get(link->pinned.rows, 0), "pinned"));
+        json_array_append_new(link->rows, copy);
+    }
+    json_array_foreach (link->pinned.rows, i, row)
+        if (!is_among(link->own.rows, row))
+            json_array_append(link->rows, row);
 }
 
-static void set_rows(Workbench *workbench, json_t *rows)
+static void release(Attention *attention)
 {
-    json_decref(workbench->attention.rows);
-    workbench->attention.rows = rows ? json_incref(rows) : json_array();
-    workbench->revision++;
-}
-
-static void refreshed(Job *job, void *data)
-{
-    Workbench *workbench = data;
-    set_rows(workbench, job_value(job));
-    workbench->attention.refreshing = false;
-    if (workbench->attention.stale)
-        attention_refresh(workbench);
-}
-
-void attention_refresh(Workbench *workbench)
-{
-    Attention *attention = &workbench->attention;
-    attention->stale = attention->refreshing;
-    if (!workbench->watched || workbench->closing || attention->refreshing)
+    AttentionLink *link = attention->link;
+    if (link->own.busy || link->pinned.busy)
         return;
-    Run *run = workbench->selected;
-    if (!run) {
-        set_rows(workbench, NULL);
+    json_decref(link->own.rows);
+    json_decref(link->pinned.rows);
+    json_decref(link->rows);
+    g_ptr_array_unref(link->held);
+    g_free(link);
+    g_free(attention);
+}
+
+static void ask(Stream *stream, bool wanted);
+
+static void answered(Job *job, void *data)
+{
+    Stream *stream = data;
+    Attention *attention = stream->attention;
+    stream->busy = false;
+    if (attention->link->freed) {
+        release(attention);
         return;
     }
-    attention->refreshing = true;
-    g_autoptr(Job) job = question_ask(
-        workbench, run, (Question){answer_panel, panel_request(attention, run), free_request});
-    job_then(job, refreshed, workbench);
+    json_t *rows = json_incref(job_value(job)) ?: json_array();
+    if (!json_equal(rows, stream->rows)) {
+        attention->answers += stream->awaited;
+        attention->workbench->revision++;
+    }
+    json_decref(stream->rows);
+    stream->rows = rows;
+    join_rows(attention->link);
+    if (stream->stale)
+        ask(stream, false);
 }
 
-void attention_show(Workbench *workbench, const char *text, const char *aspect)
+static json_t *sentences_of(const Stream *stream)
 {
-    json_decref(workbench->attention.explained);
-    workbench->attention.explained = sentence_new(text, aspect);
-    attention_refresh(workbench);
+    const Attention *attention = stream->attention;
+    if (stream == &attention->link->own)
+        return json_pack("[o*]", attention_asked(attention));
+    json_t *pins = json_deep_copy(attention->pins);
+    for (size_t i = 0; attention == attention->workbench->attention && i < json_array_size(pins);
+         i++)
+        json_object_set_new(json_array_get(pins, i), "pinned", json_true());
+    return pins;
 }
 
-void attention_clear(Attention *attention)
+static Job *start_answers(Stream *stream)
 {
-    json_decref(attention->explained);
+    Attention *attention = stream->attention;
+    const GPtrArray *runs = attention->link->held;
+    g_autofree Moment *moments = g_new0(Moment, runs->len + 1);
+    scrub_moments(attention, moments);
+    json_auto_t *sentences = sentences_of(stream);
+    bool sampled = stream == &attention->link->own && !json_array_size(sentences) &&
+                   !json_array_size(attention->pins);
+    if (!runs->len || !(sampled || json_array_size(sentences)))
+        return job_ready(json_array(), NULL);
+    json_t *samples = sampled ? json_deep_copy(((Run *)runs->pdata[0])->link->samples) : NULL;
+    Inquiry inquiry = {attention->method, attention->options.parts};
+    return answers_start(attention->workbench,
+                         (Asked){runs, moments, json_incref(sentences), samples,
+                                 attention->brief ? (Inquiry){0} : inquiry, .lenient = true});
+}
+
+static void ask(Stream *stream, bool wanted)
+{
+    const Workbench *workbench = stream->attention->workbench;
+    stream->stale = stream->busy;
+    stream->wanted |= wanted;
+    if (!workbench->watched || workbench->closing || stream->busy)
+        return;
+    stream->busy = true;
+    stream->awaited = stream->wanted;
+    stream->wanted = false;
+    g_autoptr(Job) job = start_answers(stream);
+    job_then(job, answered, stream);
+}
+
+void attention_reask(Attention *attention)
+{
+    ask(&attention->link->own, true);
+}
+
+void attention_renew(Attention *attention)
+{
+    ask(&attention->link->own, false);
+    ask(&attention->link->pinned, false);
+}
+
+void attention_refresh(Attention *attention)
+{
+    if (attention->workbench->watched)
+        hold(attention, attention_runs(attention));
+    attention->workbench->revision++;
+    ask(&attention->link->own, true);
+    ask(&attention->link->pinned, true);
+}
+
+void attention_follow(Workbench *workbench, const Run *run)
+{
+    for (guint i = 0; i < workbench->attentions->len; i++) {
+        Attention *attention = workbench->attentions->pdata[i];
+        if (!run)
+            attention_refresh(attention);
+        else if (g_ptr_array_find(attention->link->held, run, NULL))
+            attention_renew(attention);
+    }
+}
+
+void attention_tick(Workbench *workbench)
+{
+    for (guint i = 0; i < workbench->attentions->len; i++) {
+        Attention *attention = workbench->attentions->pdata[i];
+        const GPtrArray *held = attention->link->held;
+        bool lost = false;
+        for (guint r = 0; r < held->len; r++)
+            lost |= ((Run *)held->pdata[r])->removed;
+        if (lost)
+            attention_refresh(attention);
+        scrub_tick(attention);
+    }
+}
+
+json_t *attention_rows(const Attention *attention)
+{
+    return attention->link->rows;
+}
+
+int attention_own_rows(const Attention *attention)
+{
+    return json_array_size(attention->link->own.rows);
+}
+
+Heat *attention_heat(const Attention *attention)
+{
+    HeatOptions options = attention->options;
+    options.hop = options.hop == FITTING_HOPS ? EVERY_HOP : options.hop;
+    return heat_new(attention->link->rows, options);
+}
+
+/* ---- Views ---- */
+
+Attention *attention_new(Workbench *workbench)
+{
+    Attention *attention = g_new(Attention, 1);
+    AttentionLink link = {.own = {attention, .rows = json_array()},
+                          .pinned = {attention, .rows = json_array()},
+                          .rows = json_array(),
+                          .held = g_ptr_array_new(),
+                          .reels = g_ptr_array_new_with_free_func((GDestroyNotify)reel_free)};
+    *attention = (Attention){workbench,
+                             .pins = json_array(),
+                             .models = g_ptr_array_new(),
+                             .draft_models = g_ptr_array_new(),
+                             .options.hop = FITTING_HOPS,
+                             .epoch = INFINITY,
+                             .link = g_memdup2(&link, sizeof link)};
+    g_ptr_array_add(workbench->attentions, attention);
+    return attention;
+}
+
+void attention_free(Attention *attention)
+{
+    g_ptr_array_remove(attention->workbench->attentions, attention);
+    hold(attention, g_ptr_array_new());
+    g_ptr_array_unref(attention->link->reels);
+    g_ptr_array_unref(attention->models);
+    g_ptr_array_unref(attention->draft_models);
+    json_decref(attention->sentence);
+    json_decref(attention->draft);
     json_decref(attention->pins);
-    json_decref(attention->rows);
+    attention->link->freed = true;
+    release(attention);
 }
 
-json_t *workbench_attention(const Workbench *workbench)
+Attention *workbench_attention(const Workbench *workbench)
 {
-    return workbench->attention.rows;
+    return workbench->attention;
 }
 
-/* ---- explain ---- */
-
-typedef struct {
-    Run *run;
-    json_t *sentence;
-} Explained;
-
-static void explained(Job *job, void *data)
+Job *workbench_explain(Workbench *workbench, const GPtrArray *runs, const char *text,
+                       const char *aspect, Inquiry inquiry)
 {
-    g_autofree Explained *what = data;
-    json_auto_t *sentence = what->sentence;
-    Workbench *workbench = what->run->link->workbench;
-    if (!job_value(job))
-        return;
-    if (workbench->watched)
-        workbench_select(workbench, what->run);
-    attention_show(workbench, string_at(sentence, "text"), string_at(sentence, "aspect"));
-}
-
-Job *workbench_explain(Workbench *workbench, Run *run, const char *text, const char *aspect)
-{
-    json_t *request =
-        json_pack("{ss s[o]}", "run", run->name, "sentences", sentence_new(text, aspect));
-    Job *job = question_ask(workbench, run, (Question){answer_one, request, free_request});
-    job_then(job, explained,
-             g_memdup2(&(Explained){run, sentence_new(text, aspect)}, sizeof(Explained)));
-    return job;
-}
-
-/* ---- Pins. Each change starts from the file, which another process may have changed. ---- */
-
-static char *pins_path(const Workbench *workbench)
-{
-    return g_build_filename(workbench->workspace->folder, "pins.json", NULL);
-}
-
-static bool read_pins(Workbench *workbench, GError **error)
-{
-    g_autofree char *path = pins_path(workbench);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return true;
-    json_auto_t *saved = load_json(path, error);
-    if (!saved)
-        return false;
-    json_array_clear(workbench->attention.pins);
-    size_t i;
-    json_t *pin;
-    json_array_foreach (json_object_get(saved, "pins"), i, pin)
-        if (string_at(pin, "text"))
-            json_array_append(workbench->attention.pins, pin);
-    return true;
-}
-
-static bool write_pins(Workbench *workbench, GError **error)
-{
-    g_autofree char *path = pins_path(workbench);
-    json_auto_t *saved = json_pack("{sO}", "pins", workbench->attention.pins);
-    attention_refresh(workbench);
-    return store_json(path, saved, error);
-}
-
-void attention_load_pins(Workbench *workbench)
-{
-    g_autoptr(GError) error = NULL;
-    if (!read_pins(workbench, &error))
-        workbench_note(workbench, "%s", error->message);
-}
-
-bool workbench_pin(Workbench *workbench, const char *text, const char *aspect, GError **error)
-{
-    Attention *attention = &workbench->attention;
-    json_auto_t *sentence = text ? sentence_new(text, aspect) : json_incref(attention->explained);
-    if (!sentence)
-        return FAIL_USAGE(error, "nothing has been explained yet; give the sentence to pin");
-    g_autoptr(Marked) marked = marked_parse(string_at(sentence, "text"), NULL, TASK_TERM, error);
-    if (!marked || !read_pins(workbench, error))
-        return false;
-    if (find_pin(attention, sentence, true) < 0)
-        json_array_append(attention->pins, sentence);
-    return write_pins(workbench, error);
-}
-
-bool workbench_unpin(Workbench *workbench, const char *text, GError **error)
-{
-    Attention *attention = &workbench->attention;
-    if (!read_pins(workbench, error))
-        return false;
-    json_auto_t *sentence = text ? sentence_new(text, NULL) : NULL;
-    if (!sentence)
-        json_array_clear(attention->pins);
-    else if (find_pin(attention, sentence, false) < 0)
-        return FAIL(error, "\"%s\" is not pinned; unpin alone drops every pin", text);
-    for (int at; sentence && (at = find_pin(attention, sentence, false)) >= 0;)
-        json_array_remove(attention->pins, at);
-    return write_pins(workbench, error);
+    json_t *sentences = json_pack("[o]", sentence_new(text, aspect));
+    return answers_start(workbench, (Asked){runs, .sentences = sentences, .inquiry = inquiry});
 }

@@ -109,8 +109,8 @@ static void report_arrived(void *data)
         announce(run, report.prepared_at);
     if (report.note)
         workbench_note(link->workbench, "%s: %s", run->name, report.note);
-    if (new_weights && run == link->workbench->selected)
-        attention_refresh(link->workbench);
+    if (new_weights)
+        attention_follow(link->workbench, run);
 }
 
 /* ---- Start and end ---- */

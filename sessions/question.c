@@ -4,37 +4,56 @@
 #include "sessions/exported.h"
 #include "sessions/state.h"
 
+bool loan_take(Loan *loan, Run *run, GError **error)
+{
+    if (!question_check(run, error))
+        return false;
+    Workbench *workbench = run->link->workbench;
+    Predictor *predictor = run->link->predictor;
+    *loan = (Loan){run, workbench->workspace, exported_model_path(run), run->link->weights_version,
+                   predictor ? predictor_ref(predictor) : NULL};
+    Run *before = workbench->asked;
+    workbench->asked = run;
+    workbench_spare_memory(workbench, before);
+    return true;
+}
+
+const Predictor *loan_open(Loan *loan, GError **error)
+{
+    if (!loan->predictor)
+        loan->predictor =
+            model_file_read(loan->model_path, loan->workspace->vectors, cpu_backend(), error);
+    return loan->predictor;
+}
+
+void loan_return(Loan *loan)
+{
+    RunLink *link = loan->run->link;
+    if (!link->predictor && link->weights_version == loan->weights_version)
+        link->predictor = g_steal_pointer(&loan->predictor);
+    workbench_spare_memory(link->workbench, loan->run);
+    g_clear_pointer(&loan->predictor, predictor_unref);
+    g_free(loan->model_path);
+}
+
 typedef struct {
     Question question;
-    Run *run;
-    const Workspace *workspace;
-    char *model_path;
-    int weights_version;
-    Predictor *predictor; /* NULL until it is read */
+    Loan loan;
 } Asking;
 
 static json_t *work(void *data, Progress *progress, GError **error)
 {
     Asking *asking = data;
-    if (!asking->predictor)
-        asking->predictor =
-            model_file_read(asking->model_path, asking->workspace->vectors, cpu_backend(), error);
-    return asking->predictor
-               ? asking->question.answer(asking->predictor, asking->question.data, progress, error)
-               : NULL;
+    const Predictor *predictor = loan_open(&asking->loan, error);
+    return predictor ? asking->question.answer(predictor, asking->question.data, progress, error)
+                     : NULL;
 }
 
 static void answered(Job *job G_GNUC_UNUSED, void *data)
 {
-    Asking *asking = data;
-    RunLink *link = asking->run->link;
-    if (!link->predictor && link->weights_version == asking->weights_version)
-        link->predictor = g_steal_pointer(&asking->predictor);
-    workbench_spare_memory(link->workbench, asking->run);
-    g_clear_pointer(&asking->predictor, predictor_unref);
+    g_autofree Asking *asking = data;
+    loan_return(&asking->loan);
     asking->question.free_data(asking->question.data);
-    g_free(asking->model_path);
-    g_free(asking);
 }
 
 bool question_check(const Run *run, GError **error)
@@ -53,22 +72,12 @@ bool question_check(const Run *run, GError **error)
 Job *question_ask(Workbench *workbench, Run *run, Question question)
 {
     GError *error = NULL;
-    if (!question_check(run, &error)) {
+    Loan loan;
+    if (!loan_take(&loan, run, &error)) {
         question.free_data(question.data);
         return job_ready(NULL, error);
     }
-    Predictor *predictor = run->link->predictor;
-    Run *before = workbench->asked;
-    workbench->asked = run;
-    workbench_spare_memory(workbench, before);
-
-    Asking *asking = g_new(Asking, 1);
-    *asking = (Asking){question,
-                       run,
-                       workbench->workspace,
-                       exported_model_path(run),
-                       run->link->weights_version,
-                       predictor ? predictor_ref(predictor) : NULL};
+    Asking *asking = g_memdup2(&(Asking){question, loan}, sizeof(Asking));
     Job *job = workbench_start_job(workbench, work, asking);
     job_then(job, answered, asking);
     return job;

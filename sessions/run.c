@@ -186,8 +186,7 @@ static void follow_weights(Run *run)
     link->weights_stamp = stamp;
     link->weights_version++;
     g_clear_pointer(&link->predictor, predictor_unref);
-    if (run == link->workbench->selected)
-        attention_refresh(link->workbench);
+    attention_follow(link->workbench, run);
 }
 
 /* A holder stores the last record before it lets go, so `held` must be known first. */

@@ -1,5 +1,6 @@
 /* Starting runs: anew, as a group, from another's weights, or again from where they ended. */
 #include "engine/models/models.h"
+#include "sessions/attention.h"
 #include "sessions/exported.h"
 #include "sessions/group.h"
 #include "sessions/material.h"
@@ -136,7 +137,7 @@ Run *workbench_demo(Workbench *workbench, GError **error)
     use_glove_if_fetched(settings, places);
     Run *run = workbench_train(workbench, settings, error);
     if (run)
-        attention_show(workbench, TABLE_7, NULL);
+        attention_set_sentence(workbench->attention, TABLE_7, NULL);
     return run;
 }
 

@@ -38,14 +38,6 @@ typedef struct RunLink {
     Workspace *shelf; /* where a talk's model is kept, or NULL; see talk/guest.h */
 } RunLink;
 
-/* The attention panel. A sentence is {"text", "aspect"}, as typed. */
-typedef struct {
-    json_t *explained; /* a sentence, or NULL */
-    json_t *pins;      /* an array of them */
-    json_t *rows;
-    bool refreshing, stale; /* one refresh runs at a time, and the newest request wins */
-} Attention;
-
 struct Workbench {
     Workspace *workspace;
     Loop *loop;
@@ -66,7 +58,8 @@ struct Workbench {
     bool watched, closing;
     uint64_t revision;
     json_t *view;
-    Attention attention;
+    Attention *attention;
+    GPtrArray *attentions; /* that one, and any others */
     NoteHandler *note;
     void *note_data;
 };
@@ -78,8 +71,11 @@ Job *workbench_start_job(Workbench *workbench, JobWork *work, void *data);
 /* Notes what is wrong with a file, the first time that it is found. */
 void workbench_complain(Workbench *workbench, const GError *error);
 
-/* Frees the weights of a run that is over, unless it is selected or was the last one asked. */
+/* Frees the weights of a run that is over, unless it is shown or was the last one asked. */
 void workbench_spare_memory(Workbench *workbench, Run *run);
+
+/* For a run that has come on show or gone off: a live one publishes its weights while it is on. */
+void workbench_review(Workbench *workbench, Run *run);
 
 /* runs.c */
 void workbench_add_run(Workbench *workbench, Run *run);
@@ -138,6 +134,19 @@ typedef struct {
     GDestroyNotify free_data;
 } Question;
 
+/* The predictor alone. It is taken and returned on the main thread, and opened on a job's. */
+typedef struct {
+    Run *run;
+    const Workspace *workspace;
+    char *model_path;
+    int weights_version;
+    Predictor *predictor; /* NULL until it is read */
+} Loan;
+
+bool loan_take(Loan *loan, Run *run, GError **error);
+const Predictor *loan_open(Loan *loan, GError **error);
+void loan_return(Loan *loan);
+
 /* An error unless the run has weights, in memory or on disk. */
 bool question_check(const Run *run, GError **error);
 Job *question_ask(Workbench *workbench, Run *run, Question question);
@@ -146,8 +155,8 @@ Job *question_ask(Workbench *workbench, Run *run, Question question);
 Run *view_restore(Workbench *workbench);
 void view_store(Workbench *workbench);
 
-/* attention.c */
+/* attention.c. Views follow a run's new weights; or with NULL, a new selection. */
+void attention_follow(Workbench *workbench, const Run *run);
+bool attention_shows(const Workbench *workbench, const Run *run);
+void attention_tick(Workbench *workbench);
 void attention_load_pins(Workbench *workbench);
-void attention_show(Workbench *workbench, const char *text, const char *aspect);
-void attention_refresh(Workbench *workbench);
-void attention_clear(Attention *attention);

@@ -1,4 +1,5 @@
 /* Opening and closing the workbench, its clock, and the selection. */
+#include "sessions/attention.h"
 #include "sessions/state.h"
 
 enum { TICK_MS = 250 };
@@ -8,6 +9,7 @@ static void tick(void *data)
 {
     Workbench *workbench = data;
     live_tend(workbench);
+    attention_tick(workbench);
     if (workbench->watched && !workbench->closing)
         runs_follow(workbench);
 }
@@ -30,7 +32,8 @@ Workbench *workbench_visit(const char *folder)
                     .guests = g_ptr_array_new(),
                     .complaints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     .view = json_object(),
-                    .attention = {.pins = json_array(), .rows = json_array()}};
+                    .attentions = g_ptr_array_new()};
+    workbench->attention = attention_new(workbench);
     loop_repeat(workbench->loop, TICK_MS, tick, workbench);
     return workbench;
 }
@@ -55,7 +58,9 @@ void workbench_close(Workbench *workbench)
     if (workbench->watched)
         view_store(workbench);
     json_decref(workbench->view);
-    attention_clear(&workbench->attention);
+    while (workbench->attentions->len)
+        attention_free(workbench->attentions->pdata[0]);
+    g_ptr_array_unref(workbench->attentions);
     g_ptr_array_unref(workbench->jobs);
     g_hash_table_unref(workbench->by_name);
     g_ptr_array_unref(workbench->runs);
@@ -131,16 +136,23 @@ Run *workbench_selected(const Workbench *workbench)
     return workbench->selected;
 }
 
+static bool is_shown(const Workbench *workbench, const Run *run)
+{
+    return run == workbench->selected || attention_shows(workbench, run);
+}
+
 void workbench_spare_memory(Workbench *workbench, Run *run)
 {
-    if (run && run->link->reloadable && run != workbench->selected && run != workbench->asked)
+    if (run && run->link->reloadable && run != workbench->asked && !is_shown(workbench, run))
         g_clear_pointer(&run->link->predictor, predictor_unref);
 }
 
-static void set_watched(Run *run, bool watched)
+void workbench_review(Workbench *workbench, Run *run)
 {
     if (run && run->job)
-        run->link->live.assignment.mailbox->watched = watched;
+        run->link->live.assignment.mailbox->watched =
+            workbench->watched && is_shown(workbench, run);
+    workbench_spare_memory(workbench, run);
 }
 
 void workbench_select(Workbench *workbench, Run *run)
@@ -148,12 +160,11 @@ void workbench_select(Workbench *workbench, Run *run)
     Run *before = workbench->selected;
     workbench->selected = run;
     workbench->revision++;
-    set_watched(before, false);
-    set_watched(run, workbench->watched);
-    workbench_spare_memory(workbench, before);
+    workbench_review(workbench, before);
+    workbench_review(workbench, run);
     if (run)
         workbench_load(workbench, run);
-    attention_refresh(workbench);
+    attention_follow(workbench, NULL);
 }
 
 void workbench_watch(Workbench *workbench)

@@ -7,6 +7,7 @@
 #include "sessions/run.h"
 
 typedef struct Workbench Workbench;
+typedef struct Attention Attention;
 
 /* `folder` may be NULL, for $DYMEM_WORKSPACE or else $XDG_DATA_HOME/dymem. */
 Workbench *workbench_open(const char *folder, GError **error);
@@ -41,10 +42,8 @@ void workbench_watch(Workbench *workbench);
  * it with what it held when a screen last closed, which may be anything. */
 json_t *workbench_view(const Workbench *workbench);
 
-/* The attention panel's rows under the selected run's latest weights, as `explain` gives them, with
- * "pinned": true on a pin's rows. The sentence last explained comes first, then the pins; with
- * neither, a few of the run's dev sentences. Never NULL; the workbench keeps it. */
-json_t *workbench_attention(const Workbench *workbench);
+/* What the Train and Attention views show of sentences; see attention.h. */
+Attention *workbench_attention(const Workbench *workbench);
 
 /* ---- Runs ---- */
 
@@ -115,14 +114,6 @@ bool workbench_annotate(Workbench *workbench, Run *run, const char *notes, GErro
 /* Scores a labelled file. The value is a scores object (see run.h) with "run" and "skipped". */
 Job *workbench_evaluate(Workbench *workbench, Run *run, const char *path, json_t *options);
 
-/* `text` may mark terms with brackets; `aspect` may be NULL. With a screen, it also selects the run
- * and puts the sentence in the attention panel. The value has one object per aspect:
- *   {"run", "text", "aspect", "label", "probabilities": {label: p}, "words": [as written],
- *    "attention": [[weight per word] per hop], "term": [first word, count] or null,
- *    "unknown": [index of each word that the model does not know]}
- * "aspect" is null, and "attention" empty, for a model that has none. */
-Job *workbench_explain(Workbench *workbench, Run *run, const char *text, const char *aspect);
-
 /* Says what is in a file: {"file", "examples", "task", "labels": {name: count}, "skipped": {reason:
  * count}, ...}. With `rows`, the value is instead an array of every example; or null, once
  * they are written to `stream`, unless that is -1. */
@@ -158,7 +149,7 @@ typedef struct {
  * {reason: count}, "unigrams", "bigrams", "trigrams"}. */
 Job *workbench_lexicon(Workbench *workbench, Learning learning);
 
-/* Keeps a sentence in the attention panel, across restarts. NULL pins the one last explained. */
+/* Keeps a sentence in the attention panel, across restarts. NULL pins the one on show. */
 bool workbench_pin(Workbench *workbench, const char *text, const char *aspect, GError **error);
 
 /* Drops the pin with that text, or every pin when it is NULL. */

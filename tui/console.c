@@ -2,6 +2,8 @@
 
 #include "scripting/interpreter.h"
 #include "scripting/line.h"
+#include "scripting/typing.h"
+#include "sessions/attention.h"
 #include "sessions/figures/report.h"
 
 #include <stdlib.h>
@@ -103,7 +105,10 @@ static void finish(Job *job, void *data)
         log_error(console, job_error(job));
     else
         log_value(pending, job_value(job));
-    if (!pending->background)
+    /* The Attention view is showing that answer already. */
+    bool shown = console->desk->view == VIEW_ATTENTION && job_value(job) && pending->command &&
+                 pending->command->report == report_explanation && !pending->json;
+    if (!pending->background && !shown)
         log_hold(console->log);
     if (console->awaited == pending) {
         console->awaited = NULL;
@@ -136,6 +141,12 @@ static Job *run_command(Console *console, const char *line, bool *json)
 static void start(Console *console, const char *line)
 {
     bool continues = console_wants_more(console);
+    if (console_is_sentence(console, line)) {
+        log_release(console->log);
+        attention_set_sentence(console->desk->attention, line, NULL);
+        return;
+    }
+    line = continues ? line : typing_order(line);
     const Command *command = continues ? NULL : line_command(line);
     if (!continues && !line[strspn(line, " \t")]) {
         log_release(console->log);
@@ -169,7 +180,8 @@ static void advance(Console *console)
 void console_enter(Console *console, const char *line)
 {
     const Pending *awaited = console->awaited;
-    if (awaited && g_get_monotonic_time() - awaited->since > MOMENT_US && line_command(line)) {
+    if (awaited && g_get_monotonic_time() - awaited->since > MOMENT_US &&
+        (line_command(typing_order(line)) || console_is_sentence(console, line))) {
         start(console, line);
         return;
     }
@@ -217,6 +229,11 @@ const Job *console_awaited(const Console *console, const char **name)
 bool console_wants_more(const Console *console)
 {
     return !console->awaited && interpreter_wants_more(console->lua);
+}
+
+bool console_is_sentence(const Console *console, const char *line)
+{
+    return !console_wants_more(console) && typing_is_sentence(console->desk, line);
 }
 
 bool console_is_busy(const Console *console)

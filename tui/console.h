@@ -33,3 +33,6 @@ bool console_is_busy(const Console *console);
 const Job *console_awaited(const Console *console, const char **name);
 
 bool console_wants_more(const Console *console);
+
+/* Whether the line, if it were entered now, would go to the attention view. */
+bool console_is_sentence(const Console *console, const char *line);

@@ -1,6 +1,7 @@
 #include "tui/prompt.h"
 
 #include "scripting/complete.h"
+#include "scripting/typing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,7 +63,8 @@ static int complete(G_GNUC_UNUSED int count, G_GNUC_UNUSED int key)
 {
     g_autofree char *line = g_strndup(rl_line_buffer, rl_point);
     completion_clear(&prompt.completion);
-    prompt.completion = complete_line(line, prompt.workbench);
+    prompt.completion = complete_line(typing_order(line), prompt.workbench);
+    prompt.completion.from += typing_order(line) - line;
     if (!prompt.completion.replacement)
         return 0;
     rl_begin_undo_group();
@@ -160,6 +162,12 @@ void prompt_paste(const char *text)
         prompt_type(lines->str, strcspn(lines->str, "\n\t\033"));
     else
         rl_insert_text(lines->str);
+}
+
+void prompt_replace(const char *text)
+{
+    prompt_cancel();
+    rl_insert_text(text);
 }
 
 bool prompt_cancel(void)

@@ -16,6 +16,8 @@ void prompt_type(const char *bytes, size_t count);
 /* Inserts the text, line breaks and all. Nothing runs until Enter. */
 void prompt_paste(const char *text);
 
+void prompt_replace(const char *text);
+
 /* Drops the line, and any search. False if there was neither. */
 bool prompt_cancel(void);
 

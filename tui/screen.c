@@ -4,7 +4,9 @@
 #include "tui/screen.h"
 
 #include "scripting/keys.h"
+#include "scripting/typing.h"
 #include "scripting/views.h"
+#include "sessions/attention.h"
 #include "sessions/figures/report.h"
 #include "tui/input.h"
 #include "tui/layout.h"
@@ -26,8 +28,10 @@ typedef struct {
     int signals;
     GString *typed; /* bytes that do not yet make an event */
     gint64 typed_at, drawn_at;
-    uint64_t drawn; /* the revision on screen */
-    bool urgent;    /* the user has done something since */
+    uint64_t drawn;   /* the revision on screen */
+    char *previewed;  /* the prompt's line, when the attention view was last told of it */
+    uint64_t answers; /* how many of that view's were in by the last frame */
+    bool urgent;      /* the user has done something since */
 } Screen;
 
 static gint64 now_ms(void)
@@ -48,8 +52,35 @@ static void note_terminal(Screen *screen)
         look_facts(terminal_look(screen->terminal), terminal_input(screen->terminal));
 }
 
+/* Keeps the attention view in step with the prompt, and with what there is room to show. */
+static void follow_prompt(Screen *screen)
+{
+    Desk *desk = screen->desk;
+    const Console *console = screen->scene.console;
+    Attention *own = workbench_attention(desk->workbench);
+    if (own->brief != (desk->view != VIEW_ATTENTION)) {
+        own->brief = !own->brief;
+        attention_refresh(own);
+    }
+    g_autofree char *wanted = g_steal_pointer(&desk->line_to_edit);
+    if (wanted)
+        prompt_replace(wanted);
+    const char *line = prompt_state().line;
+    bool sentence = console_is_sentence(console, line);
+    if (sentence == screen->scene.sentence && !g_strcmp0(line, screen->previewed))
+        return;
+    screen->scene.sentence = sentence;
+    if (!*line && console_is_busy(console)) /* an explain keeps its preview until it has answered */
+        return;
+    g_free(screen->previewed);
+    screen->previewed = g_strdup(line);
+    typing_preview(desk, line, sentence);
+}
+
 static void draw(Screen *screen)
 {
+    follow_prompt(screen);
+    screen->answers = screen->desk->attention->answers;
     if (terminal_set_theme(screen->terminal, screen->desk->theme))
         note_terminal(screen);
     Grid *grid = terminal_grid(screen->terminal);
@@ -65,7 +96,7 @@ static void draw(Screen *screen)
 static gint64 next_frame(const Screen *screen)
 {
     const Run *run = workbench_selected(screen->desk->workbench);
-    if (screen->urgent)
+    if (screen->urgent || screen->answers != screen->desk->attention->answers)
         return 0;
     if (revision(screen) != screen->drawn)
         return screen->drawn_at + FRAME_MS;
@@ -87,7 +118,9 @@ static void give(Screen *screen, const char *line)
 {
     if (!g_str_has_prefix(line, "scroll"))
         log_release(screen->scene.log);
+    follow_prompt(screen); /* the key may have come with the last of a sentence */
     console_press(screen->scene.console, line);
+    follow_prompt(screen);
 }
 
 /* False if the key is readline's. */
@@ -263,5 +296,6 @@ int screen_run(Desk *desk)
         status = shell_fail(error);
     }
     log_free(screen.scene.log);
+    g_free(screen.previewed);
     return status;
 }

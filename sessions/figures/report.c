@@ -119,10 +119,26 @@ void report_message(json_t *message, Figures *figures)
 
 void report_explanation(json_t *explained, Figures *figures)
 {
-    Heat *heat = heat_new(explained, (HeatOptions){.hop = LAST_HOP});
+    HeatOptions options = {.hop = LAST_HOP};
+    json_t *shown = json_object_get(json_array_get(explained, 0), "shown");
+    options.numbers = json_is_true(json_object_get(shown, "weights"));
+    json_unpack(shown, "{si}", "hop", &options.hop);
+    const char *method = NULL;
+    size_t i;
+    json_t *row;
+    json_array_foreach (explained, i, row) {
+        options.parts |= json_object_get(row, "parts") != NULL;
+        method = json_object_get(row, "effects") ? text_at(row, "method") : method;
+    }
+    Heat *heat = heat_new(explained, options);
     figures_add(figures, (Figure){FIGURE_HEAT, .heat = heat});
-    if (heat->saliency)
-        figures_say(figures, INK_MUTED, "weights: gradient saliency; this model has no attention");
+    if (method)
+        figures_say(figures, INK_MUTED, "%s: each word's effect on the label's probability",
+                    method);
+    else if (heat->saliency)
+        figures_say(figures, INK_MUTED, "weights: gradient saliency%s",
+                    *heat->rows->run ? ", where a model has no attention"
+                                     : "; this model has no attention");
     if (heat->has_paths)
         figures_say(figures, INK_MUTED, "%s; ╰┄╯ is neutral", HEAT_PATH_KEY);
 }

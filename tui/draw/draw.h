@@ -28,12 +28,24 @@ int draw_matrix_least_width(const Matrix *matrix);
  * where it fits. */
 typedef enum { DETAIL_POLAR, DETAIL_ALL, DETAIL_FULL } PathDetail;
 
+/* Of a row's labels: the likeliest; as many as fit beside its lines; or the five likeliest. */
+typedef enum { VERDICTS_ONE, VERDICTS_BESIDE, VERDICTS_ALL } VerdictDetail;
+
 typedef struct {
     int gap; /* blank rows between aspects */
     PathDetail paths;
+    VerdictDetail verdicts;
+    bool steady; /* the words keep their place whichever aspect is shown */
+
+    /* Unless it is NULL, this is told where each word in sight went. */
+    void (*on_word)(Canvas area, const HeatRow *row, int word, void *data);
+    void *data;
 } HeatStyle;
 
 int draw_heat(Canvas canvas, const Heat *heat, HeatStyle style);
+
+/* On one row, with a space at each end. Returns its width, which is 0 for shades without colour. */
+int draw_heat_key(Canvas canvas, const HeatKey *key);
 
 /* Rows that do not wrap lie at their own index, below the headings. */
 int draw_table(Canvas canvas, const Tabular *table);

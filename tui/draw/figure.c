@@ -24,7 +24,7 @@ int draw_figure(Canvas canvas, const Figure *figure)
     case FIGURE_COMMAND: return draw_command(canvas, figure->text);
     case FIGURE_CHART: return flow_chart(canvas, figure->chart);
     case FIGURE_MATRIX: return flow_matrix(canvas, figure->matrix);
-    case FIGURE_HEAT: return draw_heat(canvas, figure->heat, (HeatStyle){0, DETAIL_ALL});
+    case FIGURE_HEAT: return draw_heat(canvas, figure->heat, (HeatStyle){.paths = DETAIL_ALL});
     case FIGURE_TABLE: return draw_table(canvas, figure->table);
     }
     return 0;

@@ -1,130 +1,181 @@
+/* A heat figure is set like a score. A word has the same columns throughout its block; the rows of
+ * one aspect wrap together, in staves, so that models and hops stay one above the other. */
+#include "tui/draw/heat_columns.h"
 #include "tui/draw/lattice.h"
 
-enum { ASPECT_MOST = 16, LABEL_MOST = 12, HOP_WIDTH = 7, NUMBER_WIDTH = 5, VERDICTS_MOST = 5 };
-enum { PATH_LABEL_MOST = 14 };
+enum { VERDICTS_MOST = 5 };
 
-/* The widths of the columns, gaps included. */
 typedef struct {
-    int pin, aspect, hop, words, label, bar;
-} Columns;
-
-/* Without colour the term is bracketed, and a word that would be shaded carries its weight. */
-static char *word_text(Canvas canvas, const HeatRow *row, const HeatLine *line, int index)
-{
-    const HeatWord *word = &row->words[index];
-    bool plain = canvas.grid->plain, bracketed = plain && word->term;
-    GString *text = g_string_new(bracketed && (!index || !word[-1].term) ? "[" : "");
-    g_string_append(text, word->text);
-    if (word->unknown)
-        g_string_append(text, "°");
-    if (bracketed && (index + 1 == row->word_count || !word[1].term))
-        g_string_append(text, "]");
-    if (plain && line->inks[index] != INK_TEXT)
-        g_string_append_printf(text, "(%s)", heat_number(line, index).text);
-    return g_string_free(text, false);
-}
+    const Heat *heat;
+    HeatStyle style;
+    Columns columns;
+    const HeatBlock *block;
+    const Stretch *places; /* of the block's words, each in its stave */
+    bool answered;         /* by any row of the block */
+} Score;
 
 static Pen word_pen(const HeatRow *row, const HeatLine *line, int index)
 {
     const HeatWord *word = &row->words[index];
-    Pen pen = line->inks[index];
-    if (word->unknown)
-        pen = (pen ?: INK_MUTED) | ITALIC;
-    return word->term ? pen | UNDERLINE | BOLD : pen;
+    Pen pen = line->inks[index] ?: word->unknown || line->part ? INK_MUTED : INK_TEXT;
+    return pen | (word->unknown ? ITALIC : 0) | (word->term && !line->part ? UNDERLINE | BOLD : 0);
 }
 
-/* Draws words from `first` on until the line is full, notes their places, and returns the next. */
-static int draw_line(Canvas canvas, const HeatRow *row, const HeatLine *line, int first,
-                     Stretch *places)
+/* Returns the rows used. */
+static int draw_words(Canvas canvas, const Score *score, const HeatRow *row, const HeatLine *line,
+                      Stretch words)
 {
-    int i = first;
-    for (int x = 0; i < row->word_count; i++) {
-        g_autofree char *text = word_text(canvas, row, line, i);
-        if (x && x + 1 + text_width(text) > canvas.width)
-            break;
-        if (x)
-            x = canvas_text(canvas, x, 0,
-                            row->words[i].term && row->words[i - 1].term ? UNDERLINE : 0, " ");
-        places[i].from = x;
-        places[i].to = x = canvas_fit(canvas, x, 0, canvas.width, word_pen(row, line, i), text);
+    bool numbers = has_numbers_below(canvas, score->heat) && !row->objection;
+    for (int i = words.from; i < words.to && canvas.y < canvas.bottom; i++) {
+        Stretch at = score->places[i];
+        g_autofree char *text = word_text(canvas, score->heat, row, line, i);
+        Pen pen = word_pen(row, line, i);
+        int end = canvas_fit(canvas, at.from, 0, at.to - at.from, pen, text);
+        if (pen & UNDERLINE && i + 1 < words.to && row->words[i + 1].term)
+            canvas_fill(canvas, end, 0, score->places[i + 1].from - end, UNDERLINE, ' ');
+        if (numbers)
+            canvas_text(canvas, at.from, 1, line->inks[i] ? INK_TEXT : INK_MUTED,
+                        heat_number(line, i).text);
+        if (score->style.on_word && canvas.y >= canvas.top)
+            score->style.on_word(canvas_part(canvas, at.from, 0, at.to - at.from + 1, 1), row, i,
+                                 score->style.data);
     }
-    return i;
-}
-
-/* Returns the number of rows, and in `widest` the columns used. */
-static int draw_words(Canvas canvas, const HeatRow *row, const HeatLine *line, PathDetail paths,
-                      int *widest)
-{
-    g_autofree Stretch *places = g_new0(Stretch, row->word_count + 1);
-    int y = 0;
-    for (Stretch words = {0}; words.to < row->word_count; words.from = words.to) {
-        words.to = draw_line(canvas_from(canvas, 0, y++), row, line, words.from, places);
-        y += draw_lattice(canvas_from(canvas, 0, y), row, places, words, paths);
-        *widest = MAX(*widest, places[words.to - 1].to + (row->path_count ? PATH_LABEL_MOST : 0));
-    }
-    return MAX(y, 1);
-}
-
-static Columns measure(Canvas canvas, const Heat *heat)
-{
-    Columns columns = {.hop = heat->options.hop == EVERY_HOP && heat->hop_count > 1 ? HOP_WIDTH : 0,
-                       .bar = canvas.width >= 100  ? 12
-                              : canvas.width >= 60 ? 6
-                                                   : 0};
-    for (const HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
-        columns.pin = MAX(columns.pin, 2 * row->pinned);
-        if (*row->aspect)
-            columns.aspect = MAX(columns.aspect, text_width(row->aspect) + 2);
-        for (int i = 0; i < row->verdict_count; i++)
-            columns.label = MAX(columns.label, MIN(text_width(row->verdicts[i].label), LABEL_MOST));
-        for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++)
-            draw_words(canvas_hidden(canvas), row, line, DETAIL_POLAR, &columns.words);
-    }
-    columns.aspect = MIN(columns.aspect, MIN(ASPECT_MOST, canvas.width / 5));
-    columns.label += 3;
-    int room = canvas.width - columns.pin - columns.aspect - columns.hop - columns.label -
-               columns.bar - NUMBER_WIDTH;
-    /* Verdicts line up at the right edge, unless that is too far from the words to follow. */
-    columns.words = MAX(room > columns.words + 80 ? columns.words + 2 : room, 4);
-    return columns;
+    return 1 + numbers;
 }
 
 static void draw_verdict(Canvas canvas, const Columns *columns, const Verdict *verdict, bool chosen)
 {
     Ink ink = chosen ? palette_label(verdict->label) : INK_MUTED;
-    canvas_fit(canvas, 2, 0, columns->label - 3, chosen ? ink | BOLD : ink, verdict->label);
-    canvas_bar(canvas, columns->label, 0, columns->bar, ink, verdict->probability);
-    canvas_print(canvas, columns->label + columns->bar, 0, chosen ? INK_TEXT : INK_MUTED, " %.2f",
-                 verdict->probability);
+    g_autofree char *label = verdict_text(columns, verdict);
+    canvas_fit(canvas, GUTTER, 0, columns->verdict - GUTTER - 1, chosen ? ink | BOLD : ink, label);
+    canvas_bar(canvas, columns->verdict, 0, columns->bar, ink, verdict->probability);
+    canvas_print(canvas, columns->verdict + columns->bar - !columns->bar, 0,
+                 chosen ? INK_TEXT : INK_MUTED, " %.2f", verdict->probability);
 }
 
-static int draw_row(Canvas canvas, const Columns *columns, const HeatRow *row, HeatStyle style,
-                    int hop)
+/* Returns the rows that they need, beside a row of the figure that has `rows`. */
+static int draw_verdicts(Canvas canvas, const Score *score, const HeatRow *row, int rows)
 {
-    int x = columns->pin + columns->aspect + columns->hop, y = 0, widest = 0;
-    if (row->pinned)
-        canvas_put(canvas, 0, 0, INK_WARNING, U'•');
-    canvas_fit(canvas, columns->pin, 0, columns->aspect - 2, INK_ACCENT, row->aspect);
-    for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++) {
-        if (columns->hop)
-            canvas_text(canvas, x - columns->hop, y, INK_MUTED, line->label);
-        Canvas words = canvas_part(canvas, x, y, columns->words, canvas.height);
-        y += draw_words(words, row, line, style.paths, &widest);
+    int most = score->style.verdicts == VERDICTS_ALL      ? VERDICTS_MOST
+               : score->style.verdicts == VERDICTS_BESIDE ? MIN(rows, VERDICTS_MOST)
+                                                          : 1;
+    int count = MIN(row->verdict_count, most);
+    for (int i = 0; i < count; i++)
+        draw_verdict(canvas_from(canvas, 0, i), &score->columns, &row->verdicts[i], !i);
+    return count;
+}
+
+/* While no model has an answer, the words are shown once, and so is an objection that all make. */
+static bool is_unanimous(const Score *score)
+{
+    const HeatRow *rows = score->block->rows;
+    for (int i = 0; i < score->block->row_count; i++)
+        if (!rows[i].objection || !g_str_equal(rows[i].objection, rows->objection))
+            return false;
+    return true;
+}
+
+/* One stave of a row, to the right of its aspect. Returns the rows used. */
+static int draw_row(Canvas canvas, const Score *score, const HeatRow *row, Stretch words)
+{
+    const Columns *columns = &score->columns;
+    Canvas text = canvas_from(canvas, columns->run + columns->label, 0);
+    bool first = row == score->block->rows, unanimous = is_unanimous(score);
+    int y = 0;
+    for (int i = 0; i < row->line_count && (!row->objection || (first && !score->answered)); i++) {
+        const HeatLine *line = &row->lines[i];
+        canvas_fit(canvas, columns->run + line->part, y, columns->label - GUTTER - line->part,
+                   INK_MUTED | (line->part ? ITALIC : 0), line->label);
+        y += draw_words(canvas_from(text, 0, y), score, row, line, words);
     }
-    int verdicts = MIN(row->verdict_count, hop == EVERY_HOP ? VERDICTS_MOST : 1);
-    for (int i = 0; i < verdicts; i++)
-        draw_verdict(canvas_from(canvas, x + columns->words, i), columns, &row->verdicts[i], !i);
-    return MAX(y, verdicts);
+    y += draw_lattice(canvas_part(text, 0, y, columns->words, text.height), row, score->places,
+                      words, score->style.paths);
+    int named = row->objection ? y : 0;
+    if (row->objection && words.to == row->word_count && (first || !unanimous))
+        y += canvas_paragraph(canvas_from(text, 0, y), INK_MUTED | ITALIC, row->objection);
+    if (y > named && !unanimous)
+        canvas_fit(canvas, 0, named, columns->run - GUTTER, words.from ? INK_MUTED : INK_TEXT,
+                   row->run);
+    return y;
+}
+
+static int stave_end(const Score *score, int first)
+{
+    int end = MIN(first + 1, score->block->word_count);
+    while (end < score->block->word_count && score->places[end].from > 0)
+        end++;
+    return end;
+}
+
+/* The rows of one aspect, to the right of its name. */
+static int draw_staves(Canvas canvas, const Score *score, const HeatRow *rows, int count)
+{
+    const Columns *columns = &score->columns;
+    Canvas verdicts = canvas_from(canvas, columns->run + columns->label + columns->words, 0);
+    bool stacked = count > 1 || rows->line_count > 1 || has_numbers_below(canvas, score->heat);
+    int y = 0;
+    Stretch words = {0};
+    do {
+        y += words.to && stacked && score->answered;
+        words = (Stretch){words.to, stave_end(score, words.to)};
+        for (const HeatRow *row = rows; row < rows + count; row++) {
+            int used = draw_row(canvas_from(canvas, 0, y), score, row, words);
+            int beside = count > 1 && !words.from
+                             ? draw_verdicts(canvas_from(verdicts, 0, y), score, row, used)
+                             : 0;
+            y += MAX(used, beside);
+        }
+    } while (words.to < score->block->word_count);
+    return count > 1 ? y : MAX(y, draw_verdicts(verdicts, score, rows, y));
+}
+
+static int draw_aspect(Canvas canvas, const Score *score, const HeatRow *rows, int count)
+{
+    const Columns *columns = &score->columns;
+    g_autofree char *name = aspect_text(score->heat, rows);
+    if (rows->pinned)
+        canvas_put(canvas, 0, 0, INK_WARNING, U'•');
+    int y = columns->headings && *name;
+    canvas_fit(canvas, columns->pin, 0, y ? canvas.width - columns->pin : columns->aspect - GUTTER,
+               INK_ACCENT | (y ? BOLD : 0), name);
+    return y +
+           draw_staves(canvas_from(canvas, columns->pin + columns->aspect, y), score, rows, count);
+}
+
+static int draw_block(Canvas canvas, Score score)
+{
+    const HeatRow *rows = score.block->rows, *end = rows + score.block->row_count;
+    g_autofree Stretch *places = place_words(canvas, score.heat, score.block, score.columns.words);
+    score.places = places;
+    for (const HeatRow *row = rows; row < end; row++)
+        score.answered |= !row->objection;
+    int y = 0;
+    for (int count; rows < end; rows += count) {
+        for (count = 1; rows + count < end && rows[count].same_aspect;)
+            count++;
+        y += y ? score.style.gap : 0;
+        y += draw_aspect(canvas_from(canvas, 0, y), &score, rows, count);
+    }
+    return y;
 }
 
 int draw_heat(Canvas canvas, const Heat *heat, HeatStyle style)
 {
-    Columns columns = measure(canvas, heat);
+    Score score = {heat, style, columns_measure(canvas, heat, style.steady), .block = heat->blocks};
     int y = 0;
-    for (int i = 0; i < heat->row_count; i++) {
-        y += i ? style.gap : 0;
-        y +=
-            draw_row(canvas_from(canvas, 0, y), &columns, &heat->rows[i], style, heat->options.hop);
+    for (; score.block < heat->blocks + heat->block_count; score.block++) {
+        y += y ? style.gap : 0;
+        y += draw_block(canvas_from(canvas, 0, y), score);
     }
     return y;
+}
+
+int draw_heat_key(Canvas canvas, const HeatKey *key)
+{
+    if (key->ink_count && canvas.grid->plain)
+        return 0;
+    int x = canvas_print(canvas, 0, 0, INK_MUTED, " %s ", key->before);
+    for (int i = 0; i < key->ink_count; i++)
+        x = canvas_text(canvas, x, 0, key->inks[i], key->ink_count > SHADES ? " " : "  ");
+    return *key->after ? canvas_print(canvas, x, 0, INK_MUTED, " %s ", key->after) : x;
 }

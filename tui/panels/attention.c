@@ -1,70 +1,195 @@
-/* What the selected run attends to: one hop in the Train view, and all of them in its own. */
-#include "tui/panels/panels.h"
+/* What the models attend to: one hop in the Train view, and all that is asked for in its own. */
+#include "tui/panels/attention.h"
 
-static Heat *heat_of(const Scene *scene, int hop)
+#include <math.h>
+
+enum { TIMELINE_FROM = 9 }; /* rows */
+
+/* ---- Frames ---- */
+
+static Canvas draw_frame(Canvas canvas, const Scene *scene, const Heat *heat, const char *advice)
 {
-    return heat_new(workbench_attention(scene->desk->workbench), (HeatOptions){.hop = hop});
+    Canvas inside = canvas_frame(canvas, heat->title);
+    if (!heat->row_count)
+        panel_placeholder(inside, scene->run ? advice : "start a run with: train data=demo");
+    return inside;
+}
+
+/* On a frame's lower edge from the right, and then on its upper one, as many as fit. */
+static void draw_keys(Canvas frame, const Heat *heat, int taken)
+{
+    int starts[] = {2, text_width(heat->title) + 4}, rows[] = {frame.height - 1, 0};
+    int ends[] = {frame.width - 2 - taken, frame.width - 2};
+    for (const HeatKey *key = heat->keys; key < heat->keys + heat->key_count; key++) {
+        int width = draw_heat_key(canvas_hidden(frame), key);
+        int edge = ends[0] - width < starts[0];
+        if (!width || ends[edge] - width < starts[edge])
+            continue;
+        draw_heat_key(canvas_from(frame, ends[edge] - width, rows[edge]), key);
+        ends[edge] -= width + 2;
+    }
+}
+
+/* ---- In the Train view ---- */
+
+static Heat *one_hop(const Scene *scene)
+{
+    return heat_new(attention_rows(scene->desk->attention),
+                    (HeatOptions){.hop = scene->desk->hop - 1});
 }
 
 /* With a gap, there is one above and below too. */
-static int draw_spaced(Canvas inside, const Heat *heat, int gap)
+static int draw_spaced(Canvas inside, const Heat *heat, HeatStyle style)
 {
-    HeatStyle style = {gap, heat->options.hop == EVERY_HOP ? DETAIL_FULL : DETAIL_POLAR};
-    return draw_heat(canvas_from(inside, 0, gap), heat, style) + 2 * gap;
+    return draw_heat(canvas_from(inside, 0, style.gap), heat, style) + 2 * style.gap;
 }
 
 int panel_attention_rows(Canvas canvas, const Scene *scene, bool airy)
 {
-    g_autoptr(Heat) heat = heat_of(scene, scene->desk->hop - 1);
+    g_autoptr(Heat) heat = one_hop(scene);
     Canvas inside = canvas_frame(canvas_hidden(canvas), "");
     if (!heat->row_count)
         return airy ? 5 : 2; /* as for two aspects, so that little moves when they come */
-    return draw_spaced(inside, heat, airy);
-}
-
-/* Draws the frame with its key to the marks, and returns the inside. */
-static Canvas draw_frame(Canvas canvas, const Scene *scene, const Heat *heat)
-{
-    Canvas inside = canvas_frame(canvas, heat->title);
-    int start = text_width("gradient saliency") + 6;
-    if (heat->has_paths && start + text_width(HEAT_PATH_KEY) + 4 <= canvas.width)
-        canvas_right(canvas, canvas.width - 2, 0, INK_MUTED, " %s ", HEAT_PATH_KEY);
-    if (!heat->row_count)
-        panel_placeholder(inside, scene->run ? "explain a sentence, with its [terms] in brackets"
-                                             : "start a run with: train data=demo");
-    if (heat->has_unknown)
-        canvas_text(canvas, 2, canvas.height - 1, INK_MUTED, " ° unknown word ");
-    return inside;
-}
-
-static void draw_scale(Canvas frame, const Heat *heat)
-{
-    if (!heat->hop_count || frame.grid->plain || frame.width < 60)
-        return;
-    int y = frame.height - 1;
-    int x = canvas_right(frame, frame.width - 2, y, INK_MUTED, " more ") - 2 * SHADES;
-    canvas_right(frame, x, y, INK_MUTED, " less ");
-    for (int shade = 0; shade < SHADES; shade++)
-        canvas_text(frame, x + 2 * shade, y, INK_HEAT + shade, "  ");
+    return draw_spaced(inside, heat, (HeatStyle){.gap = airy});
 }
 
 void panel_attention(Canvas canvas, const Scene *scene)
 {
-    g_autoptr(Heat) heat = heat_of(scene, scene->desk->hop - 1);
-    Canvas inside = draw_frame(canvas, scene, heat);
-    bool airy = draw_spaced(canvas_hidden(inside), heat, 1) <= inside.height;
-    if (draw_spaced(inside, heat, airy) > inside.height)
-        panel_footnote(canvas, "more in view 2");
-    else
-        draw_scale(canvas, heat);
+    static const char more[] = "more in view 2";
+    g_autoptr(Heat) heat = one_hop(scene);
+    Canvas inside =
+        draw_frame(canvas, scene, heat, "explain a sentence, with its [terms] in brackets");
+    bool airy = draw_spaced(canvas_hidden(inside), heat, (HeatStyle){.gap = 1}) <= inside.height;
+    bool cut = draw_spaced(inside, heat, (HeatStyle){.gap = airy}) > inside.height;
+    if (cut)
+        panel_footnote(canvas, more);
+    draw_keys(canvas, heat, cut ? text_width(more) + 4 : 0);
+}
+
+/* ---- Fitting the figure to its room ---- */
+
+typedef struct {
+    Heat *heat;
+    HeatStyle style;
+    int rows;
+} Fit;
+
+static void fit_clear(Fit *fit)
+{
+    g_clear_pointer(&fit->heat, heat_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
+
+/* The roomiest style that fits; failing that, one to scroll. */
+static Fit fit_styles(Canvas canvas, Heat *heat, bool effects)
+{
+    static const HeatStyle styles[] = {{.gap = 1, .verdicts = VERDICTS_ALL},
+                                       {.gap = 1, .verdicts = VERDICTS_BESIDE},
+                                       {.gap = 0, .verdicts = VERDICTS_BESIDE}};
+    Fit fit = {heat, .rows = G_MAXINT};
+    bool compared = heat->row_count && *heat->rows->run && !effects;
+    for (size_t i = 0; i < G_N_ELEMENTS(styles) && fit.rows > canvas.height; i++) {
+        fit.style = styles[i];
+        if (compared) /* models are easier to compare with nothing between their verdicts */
+            fit.style.verdicts = VERDICTS_ONE;
+        fit.style.paths = DETAIL_FULL;
+        fit.style.steady = true;
+        fit.rows = draw_heat(canvas_hidden(canvas), heat, fit.style);
+    }
+    return fit;
+}
+
+static Fit fit_heat(Canvas canvas, const Attention *attention)
+{
+    bool effects = attention->method != METHOD_ATTENTION;
+    Fit fit = fit_styles(canvas, attention_heat(attention), effects);
+    HeatOptions options = attention->options;
+    if (fit.rows <= canvas.height || options.hop != FITTING_HOPS)
+        return fit;
+    fit_clear(&fit);
+    options.hop = LAST_HOP;
+    return fit_styles(canvas, heat_new(attention_rows(attention), options), effects);
+}
+
+/* ---- The mouse ---- */
+
+typedef struct {
+    Targets *targets;
+    json_t *rows;
+} Pointing;
+
+static void offer_word(Canvas area, const HeatRow *row, int word, void *data)
+{
+    const Pointing *pointing = data;
+    size_t index = 0;
+    while (json_array_get(pointing->rows, index) != row->source)
+        index++;
+    targets_add(pointing->targets, area, GESTURE_CLICK, "aspect %d row=%zu", word + 1, index + 1);
+    targets_add(pointing->targets, area, GESTURE_DRAG, "aspect ..%d row=%zu", word + 1, index + 1);
+}
+
+static void draw_fit(Canvas canvas, const Attention *attention, Fit fit, Targets *targets)
+{
+    Pointing pointing = {targets, attention_rows(attention)};
+    if (targets && attention_has_aspects(attention)) {
+        targets_add(targets, canvas, GESTURE_RIGHT_CLICK, "aspect all");
+        fit.style.on_word = attention_categories(attention) ? NULL : offer_word;
+        fit.style.data = &pointing;
+    }
+    draw_heat(canvas, fit.heat, fit.style);
+}
+
+int panel_attention_bare(Canvas canvas, const Attention *attention, Targets *targets)
+{
+    g_auto(Fit) fit = fit_heat(canvas, attention);
+    draw_fit(canvas, attention, fit, targets);
+    return fit.rows;
+}
+
+/* ---- The Attention view ---- */
+
+/* The categories to choose from, scrolled to keep the chosen one in sight. */
+static void draw_categories(Canvas canvas, const Scene *scene, const char *const *categories)
+{
+    json_auto_t *asked = attention_asked(scene->desk->attention);
+    const char *chosen = json_string_value(json_object_get(asked, "aspect")) ?: "";
+    int start = canvas_text(canvas, 0, 0, INK_MUTED, "knows "), first = 0, x = start;
+    for (int i = 0; categories[i]; i++) {
+        x += text_width(categories[i]) + 2;
+        first = x > canvas.width && !g_ascii_strcasecmp(categories[i], chosen) ? i : first;
+    }
+    x = start;
+    for (int i = first; categories[i] && x < canvas.width; i++) {
+        g_autofree char *name = g_strdup_printf(" %s ", categories[i]);
+        Pen pen = INK_ACCENT | (g_ascii_strcasecmp(categories[i], chosen) ? 0 : REVERSE);
+        int end = canvas_fit(canvas, x, 0, canvas.width - x, pen, name);
+        targets_add(scene->targets, canvas_part(canvas, x, 0, end - x, 1), GESTURE_CLICK,
+                    "aspect %d", i + 1);
+        x = end;
+    }
 }
 
 void panel_hops(Canvas canvas, Scene *scene)
 {
-    g_autoptr(Heat) heat = heat_of(scene, EVERY_HOP);
-    Canvas inside = draw_frame(canvas, scene, heat);
-    int rows = draw_spaced(canvas_hidden(inside), heat, 1) - 1;
-    draw_spaced(panel_scroll(canvas, inside, scene, rows), heat, 1);
-    if (rows <= inside.height)
-        draw_scale(canvas, heat);
+    const Attention *attention = scene->desk->attention;
+    const char *const *categories = attention_categories(attention);
+    Canvas inside = canvas_frame(canvas_hidden(canvas), "");
+    Timeline timeline = attention_timeline(attention);
+    int above = categories != NULL, below = 0;
+    if (timeline.run && (inside.height >= TIMELINE_FROM || isfinite(attention->epoch)))
+        below = 1 + (timeline.caveat && isfinite(attention->epoch));
+    Canvas room = canvas_part(inside, 0, above, inside.width, inside.height - above - below);
+    g_auto(Fit) fit = fit_heat(room, attention);
+
+    inside = draw_frame(canvas, scene, fit.heat, "type a sentence, with its [terms] in brackets");
+    room = canvas_part(inside, 0, above, room.width, room.height);
+    if (categories)
+        draw_categories(inside, scene, categories);
+    if (below)
+        panel_timeline(canvas_part(inside, 0, inside.height - below, inside.width, below),
+                       attention, scene->targets);
+    int margin = fit.rows < room.height;
+    draw_fit(canvas_from(panel_scroll(canvas, room, scene, fit.rows), 0, margin), attention, fit,
+             scene->targets);
+    draw_keys(canvas, fit.heat, fit.rows > room.height ? text_width("PgUp ↑  PgDn ↓") + 4 : 0);
 }

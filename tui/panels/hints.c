@@ -3,14 +3,23 @@
 
 #include "scripting/keys.h"
 #include "scripting/line.h"
+#include "scripting/typing.h"
+
+static char *short_name(const char *key)
+{
+    GString *name = g_string_new(key);
+    g_string_replace(name, "Left", "←", 1);
+    g_string_replace(name, "Right", "→", 1);
+    return g_string_free(name, false);
+}
 
 static int draw_hints(Canvas canvas, int x, const Binding *binding)
 {
     for (; binding->key; binding++) {
-        if (!binding->hint ||
-            x + text_width(binding->key) + text_width(binding->hint) >= canvas.width)
+        g_autofree char *key = short_name(binding->key);
+        if (!binding->hint || x + text_width(key) + text_width(binding->hint) >= canvas.width)
             continue;
-        x = canvas_text(canvas, x, 0, INK_ACCENT, binding->key);
+        x = canvas_text(canvas, x, 0, INK_ACCENT, key);
         x = canvas_print(canvas, x, 0, INK_MUTED, " %s", binding->hint) + 3;
     }
     return x;
@@ -35,7 +44,8 @@ static const Setting *setting_at_end(const Command *command, const char *line)
 
 void panel_hints(Canvas canvas, const Scene *scene)
 {
-    const Command *command = line_command(scene->prompt.line);
+    const Command *command =
+        scene->sentence ? NULL : line_command(typing_order(scene->prompt.line));
     if (!command) {
         draw_keys(canvas, scene->desk);
         return;

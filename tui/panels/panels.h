@@ -14,6 +14,7 @@ typedef struct {
     Outlines *outlines;
     Run *run; /* the selected one, or NULL */
     PromptState prompt;
+    bool sentence; /* the prompt's line is one */
     View scrolled_view;
     int scroll; /* rows of that view that are off the top */
 } Scene;

@@ -2,6 +2,7 @@
 #include "tui/panels/panels.h"
 
 #include "scripting/line.h"
+#include "scripting/typing.h"
 
 typedef struct {
     int x, y;
@@ -9,14 +10,19 @@ typedef struct {
 
 static const char *label_of(const Scene *scene)
 {
-    return scene->prompt.label ?: console_wants_more(scene->console) ? "  ...> " : "dymem> ";
+    return scene->prompt.label
+               ?: console_wants_more(scene->console) ? "  ...> "
+              : scene->sentence                      ? " text> "
+                                                     : "dymem> ";
 }
 
 /* Returns the number of rows, and where the cursor is among them. */
 static int draw_line(Canvas canvas, const Scene *scene, Place *cursor)
 {
     const char *line = scene->prompt.line;
-    int command = line_command(line) ? (int)strspn(line, " ") : -1;
+    const char *order = typing_order(line);
+    int command =
+        !scene->sentence && line_command(order) ? (int)(order - line + strspn(order, " ")) : -1;
     int lit = command < 0 ? 0 : command + (int)strcspn(line + command, " \t\n");
     int start = canvas_text(canvas, 0, 0, INK_ACCENT | BOLD, label_of(scene));
     Place at = {start, 0};
@@ -50,6 +56,10 @@ void panel_prompt(Canvas canvas, const Scene *scene, int *cursor_x, int *cursor_
     draw_line(canvas_hidden(canvas), scene, &cursor);
     int hidden = MAX(cursor.y - canvas.height + 1, 0);
     draw_line(canvas_from(canvas, 0, -hidden), scene, &cursor);
+    if (!*scene->prompt.line && !scene->prompt.label && typing_wants_sentences(scene->desk) &&
+        !console_wants_more(scene->console))
+        canvas_fit(canvas, cursor.x + 1, 0, canvas.width - cursor.x - 1, INK_MUTED | ITALIC,
+                   "type a sentence, or / for a command");
     *cursor_x = canvas.x + cursor.x;
     *cursor_y = canvas.y + cursor.y - hidden;
 }

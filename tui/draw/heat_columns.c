@@ -1,0 +1,143 @@
+#include "tui/draw/heat_columns.h"
+
+enum { NAME_MOST = 20, VERDICT_MOST = 12, SHORT_VERDICT = 3, NUMBER_WIDTH = 5 };
+enum { PATH_LABEL_MOST = 14 };
+
+/* The room that a short sentence needs; and how far from the words a verdict can be followed. */
+enum { WORDS_LEAST = 40, VERDICT_REACH = 80 };
+
+char *word_text(Canvas canvas, const Heat *heat, const HeatRow *row, const HeatLine *line,
+                int index)
+{
+    const HeatWord *word = &row->words[index];
+    bool plain = canvas.grid->plain, bracketed = plain && word->term;
+    GString *text = g_string_new(bracketed && (!index || !word[-1].term) ? "[" : "");
+    g_string_append(text, word->text);
+    if (word->unknown)
+        g_string_append(text, HEAT_UNKNOWN_MARK);
+    if (bracketed && (index + 1 == row->word_count || !word[1].term))
+        g_string_append(text, "]");
+    if (plain && !row->objection && (line->inks[index] != INK_TEXT || heat->options.numbers))
+        g_string_append_printf(text, "(%s)", heat_number(line, index).text);
+    return g_string_free(text, false);
+}
+
+static bool has_term(const HeatRow *row)
+{
+    return json_is_array(json_object_get(row->source, "term"));
+}
+
+char *aspect_text(const Heat *heat, const HeatRow *row)
+{
+    bool terms = false, aspects = false;
+    for (const HeatRow *other = heat->rows; other < heat->rows + heat->row_count; other++) {
+        terms |= has_term(other);
+        aspects |= *other->aspect != '\0';
+    }
+    if (row->objection || has_term(row))
+        return g_strdup(row->aspect);
+    return *row->aspect ? g_strconcat(row->aspect, terms ? " (category)" : "", NULL)
+                        : g_strdup(aspects ? "(all text)" : "");
+}
+
+char *verdict_text(const Columns *columns, const Verdict *verdict)
+{
+    const char *label = verdict->label;
+    return g_strndup(label, text_prefix(label, columns->shortened ? SHORT_VERDICT : G_MAXINT));
+}
+
+static int word_width(Canvas canvas, const Heat *heat, const HeatBlock *block, int index)
+{
+    int width = 1;
+    for (const HeatRow *row = block->rows; row < block->rows + block->row_count; row++)
+        for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++) {
+            g_autofree char *text = word_text(canvas, heat, row, line, index);
+            width = MAX(width, text_width(text));
+            if (has_numbers_below(canvas, heat))
+                width = MAX(width, text_width(heat_number(line, index).text));
+        }
+    return width;
+}
+
+Stretch *place_words(Canvas canvas, const Heat *heat, const HeatBlock *block, int width)
+{
+    Stretch *places = g_new0(Stretch, block->word_count + 1);
+    for (int i = 0, x = 0; i < block->word_count; x = places[i++].to + 1) {
+        int own = MIN(word_width(canvas, heat, block, i), width);
+        x = x + own > width ? 0 : x;
+        places[i] = (Stretch){x, x + own};
+    }
+    return places;
+}
+
+static int widest_words(Canvas canvas, const Heat *heat)
+{
+    int widest = 0;
+    for (const HeatBlock *block = heat->blocks; block < heat->blocks + heat->block_count; block++) {
+        g_autofree Stretch *places = place_words(canvas, heat, block, canvas.width);
+        for (int i = 0; i < block->word_count; i++)
+            widest = MAX(widest, places[i].to);
+    }
+    return widest + (heat->has_paths ? PATH_LABEL_MOST : 0);
+}
+
+static void widen(int *column, const char *text, int indent, int most)
+{
+    if (*text)
+        *column = MAX(*column, MIN(indent + text_width(text), most) + GUTTER);
+}
+
+static bool can_shorten(const Heat *heat)
+{
+    for (const HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++)
+        for (int i = 0; i < row->verdict_count; i++)
+            for (int j = 0; j < i; j++)
+                if (!strncmp(row->verdicts[i].label, row->verdicts[j].label,
+                             text_prefix(row->verdicts[i].label, SHORT_VERDICT)))
+                    return false;
+    return true;
+}
+
+static int room_for_words(Canvas canvas, const Columns *columns)
+{
+    return canvas.width - columns->pin - columns->aspect - columns->run - columns->label -
+           columns->verdict - columns->bar - NUMBER_WIDTH + !columns->bar;
+}
+
+/* Gives the words more room, at the cost of what matters least. */
+static void economise(Canvas canvas, const Heat *heat, Columns *columns)
+{
+    if (room_for_words(canvas, columns) + columns->bar < WORDS_LEAST &&
+        columns->run + columns->label) {
+        columns->headings = true;
+        columns->aspect = 0;
+    }
+    if (room_for_words(canvas, columns) < WORDS_LEAST)
+        columns->bar = 0;
+    if (room_for_words(canvas, columns) < WORDS_LEAST && can_shorten(heat)) {
+        columns->shortened = true;
+        columns->verdict = MIN(columns->verdict, GUTTER + SHORT_VERDICT + 1);
+    }
+}
+
+Columns columns_measure(Canvas canvas, const Heat *heat, bool steady)
+{
+    Columns columns = {.bar = canvas.width >= 110 ? 12 : 6};
+    int name_most = CLAMP(canvas.width / 6, 10, NAME_MOST);
+    for (const HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
+        g_autofree char *aspect = aspect_text(heat, row);
+        columns.pin = MAX(columns.pin, 2 * row->pinned);
+        widen(&columns.aspect, aspect, 0, name_most);
+        if (steady && (*aspect || row->objection))
+            columns.aspect = MAX(columns.aspect, name_most * 2 / 3 + 2 * GUTTER);
+        widen(&columns.run, row->run, 0, NAME_MOST);
+        for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++)
+            widen(&columns.label, line->label, line->part, NAME_MOST);
+        for (int i = 0; i < row->verdict_count; i++)
+            widen(&columns.verdict, row->verdicts[i].label, 1, VERDICT_MOST + 1);
+    }
+    economise(canvas, heat, &columns);
+    int room = room_for_words(canvas, &columns), widest = widest_words(canvas, heat);
+    columns.words = MAX(room > widest + VERDICT_REACH ? widest + GUTTER : room, 4);
+    return columns;
+}

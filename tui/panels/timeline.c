@@ -1,0 +1,90 @@
+/* A run's dev score as a strip to scrub along. Each moment has the same width, which stretches the
+ * early epochs. */
+#include "tui/panels/attention.h"
+
+#include <math.h>
+
+enum { LEFT = 20, RIGHT = 13, LEVELS = 8 };
+
+/* Between two recorded points, on the line that joins them. */
+static double value_at(const GArray *curve, double epoch)
+{
+    const CurvePoint *points = (CurvePoint *)curve->data;
+    guint low = 0, high = curve->len - 1;
+    while (high - low > 1)
+        *(points[(low + high) / 2].epoch <= epoch ? &low : &high) = (low + high) / 2;
+    double span = points[high].epoch - points[low].epoch;
+    double along = span > 0 ? fmin(fmax((epoch - points[low].epoch) / span, 0), 1) : 0;
+    return points[low].value + along * (points[high].value - points[low].value);
+}
+
+static GArray *moments_of(const Run *run)
+{
+    GArray *moments = g_array_new(false, false, sizeof(double));
+    for (double epoch = 0; epoch <= run->epoch; epoch = moment_after(epoch))
+        g_array_append_val(moments, epoch);
+    return moments;
+}
+
+static void draw_strip(Canvas canvas, const Timeline *timeline, double sought, Targets *targets)
+{
+    const GArray *curve = timeline->run->curves[CURVE_DEV_F1];
+    g_autoptr(GArray) moments = moments_of(timeline->run);
+    double least = INFINITY, most = -INFINITY;
+    for (guint i = 0; i < curve->len; i++) {
+        least = fmin(least, g_array_index(curve, CurvePoint, i).value);
+        most = fmax(most, g_array_index(curve, CurvePoint, i).value);
+    }
+    for (int x = 0; x < canvas.width; x++) {
+        double epoch = g_array_index(moments, double, x * moments->len / canvas.width);
+        double height = most > least ? (value_at(curve, epoch) - least) / (most - least) : 0;
+        bool passed = isfinite(sought) && epoch <= timeline->shown && epoch <= timeline->rebuilt;
+        Pen pen = passed ? INK_ACCENT : epoch <= sought && isfinite(sought) ? INK_MUTED : INK_FAINT;
+        gunichar bar = U'▁' + lround(height * (LEVELS - 1));
+        canvas_put(canvas, x, 0, pen, canvas.grid->plain && epoch > sought ? U'·' : bar);
+        for (Gesture gesture = GESTURE_CLICK; targets && gesture <= GESTURE_DRAG; gesture++)
+            targets_add(targets, canvas_part(canvas, x, 0, 1, 1), gesture, "scrub %g", epoch);
+    }
+}
+
+static void draw_place(Canvas canvas, const Attention *attention, const Timeline *timeline)
+{
+    const Run *run = timeline->run;
+    if (isfinite(timeline->shown))
+        canvas_print(canvas, canvas_text(canvas, 0, 0, INK_ACCENT, attention->playing ? "▶ " : ""),
+                     0, INK_ACCENT | BOLD, "epoch %g of %.0f", timeline->shown, ceil(run->epoch));
+    else
+        canvas_text(canvas, 0, 0, INK_MUTED, run_is_live(run) ? "latest weights" : "best epoch");
+}
+
+/* Only whole epochs are scored. */
+static void draw_score(Canvas canvas, const Attention *attention, const Timeline *timeline)
+{
+    if (timeline->busy && timeline->rebuilt < attention->epoch && isfinite(attention->epoch))
+        canvas_right(canvas, canvas.width, 0, INK_WARNING, "replaying…");
+    else if (isfinite(timeline->shown) && timeline->shown == floor(timeline->shown))
+        canvas_right(canvas, canvas.width, 0, INK_TEXT, "dev F1 %4.1f",
+                     value_at(timeline->run->curves[CURVE_DEV_F1], timeline->shown));
+    else
+        canvas_right(canvas, canvas.width, 0, INK_MUTED, "dev F1     ");
+}
+
+void panel_timeline(Canvas canvas, const Attention *attention, Targets *targets)
+{
+    Timeline timeline = attention_timeline(attention);
+    if (timeline.caveat && canvas.height > 1)
+        canvas_fit(canvas, 0, 0, canvas.width, INK_WARNING, timeline.caveat);
+    if (!timeline.run || !timeline.run->curves[CURVE_DEV_F1]->len)
+        return;
+    canvas = canvas_part(canvas, 0, canvas.height - 1, canvas.width, 1);
+    draw_place(canvas_part(canvas, 0, 0, LEFT - 1, 1), attention, &timeline);
+    draw_score(canvas, attention, &timeline);
+    if (targets) {
+        targets_add(targets, canvas, GESTURE_CLICK, "scrub play");
+        targets_add(targets, canvas, GESTURE_RIGHT_CLICK, "scrub now");
+        targets_add(targets, canvas, GESTURE_UP, "scrub back");
+        targets_add(targets, canvas, GESTURE_DOWN, "scrub on");
+    }
+    draw_strip(canvas_part(canvas, LEFT, 0, canvas.width - LEFT - RIGHT, 1), &timeline,
+               attention->epoch, targets);
+}
