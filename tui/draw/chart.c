@@ -1,7 +1,6 @@
-/* A braille character is 2 dots wide and 4 high. */
 #include "tui/draw/draw.h"
 
-enum { BRAILLE = 0x2800, NAMED_AXIS = 24 };
+#include "tui/draw/plot.h"
 
 typedef struct {
     Canvas canvas;
@@ -11,12 +10,9 @@ typedef struct {
     Ink ink;
 } Plot;
 
-/* The axis runs from the middle of the last row to the middle of the first, where its labels are.
- */
 static int dot_row(const Plot *plot, double value)
 {
-    int count = (plot->canvas.height - 1) * 4 + 1;
-    return count - axis_place(&plot->y, value, count);
+    return plot_row(plot->canvas, &plot->y, value);
 }
 
 static int cell_column(const Plot *plot, double epoch)
@@ -28,7 +24,6 @@ static int cell_column(const Plot *plot, double epoch)
 
 static void plot_column(Plot *plot, int x, int from, int to)
 {
-    static const uint8_t bits[4][2] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
     for (int y = MIN(from, to); y <= MAX(from, to); y++) {
         int cell = y / 4 * plot->canvas.width + x / 2;
         /* A cell has one colour. What is behind gives way, and lines that meet take turns. */
@@ -36,7 +31,7 @@ static void plot_column(Plot *plot, int x, int from, int to)
             plot->dots[cell] = 0;
         if (!plot->dots[cell] || x / 2 % 3 != plot->inks[cell] % 3)
             plot->inks[cell] = plot->ink;
-        plot->dots[cell] |= bits[y % 4][x % 2];
+        plot->dots[cell] |= plot_bit(x, y);
         plot->layers[cell] = plot->layer;
     }
 }
@@ -194,40 +189,15 @@ static bool has_room_above(const Plot *plot, const Chart *chart, double epoch)
 
 /* ---- Axes ---- */
 
-static void draw_y_axis(Canvas canvas, const Plot *plot, const Tick *ticks, int count, int x)
-{
-    for (int y = 0; y < plot->canvas.height; y++)
-        canvas_put(canvas, x, y, INK_FAINT, U'│');
-    for (int i = 0, below = -1; i < count; i++) {
-        int y = dot_row(plot, ticks[i].value) / 4;
-        if (y == below)
-            continue;
-        canvas_right(canvas, x, below = y, INK_MUTED, "%s", ticks[i].label);
-        canvas_put(canvas, x, y, INK_FAINT, U'┤');
-    }
-}
-
-/* `canvas` starts at the corner of the axes. */
 static void draw_x_axis(Canvas canvas, const Plot *plot, const Chart *chart)
 {
-    canvas_put(canvas, 0, 0, INK_FAINT, U'╰');
-    canvas_fill(canvas, 1, 0, plot->canvas.width, INK_FAINT, U'─');
-    int room = canvas.width;
-    if (room >= NAMED_AXIS) /* on a shorter one, the numbers matter more */
-        room = canvas_right(canvas, room, 1, INK_MUTED, " epoch");
     Tick ticks[MOST_TICKS];
-    for (int i = 0, count = axis_ticks(&plot->x, ticks), free = 0; i < count; i++) {
-        int length = strlen(ticks[i].label), x = 1 + cell_column(plot, ticks[i].value);
-        int start = x - (length - 1) / 2;
-        if (start < free || start + length > room)
-            continue;
-        canvas_put(canvas, x, 0, INK_FAINT, U'┬');
-        free = canvas_text(canvas, start, 1, INK_MUTED, ticks[i].label) + 1;
-    }
+    plot_x_axis(canvas, plot->canvas, &plot->x, ticks, axis_ticks(&plot->x, ticks), "epoch");
     for (guint i = 0; i < chart->marks->len; i++) {
         const Mark *mark = &g_array_index(chart->marks, Mark, i);
         if (in_sight(plot, mark->epoch))
-            canvas_put(canvas, 1 + cell_column(plot, mark->epoch), 0, mark->ink, U'▲');
+            canvas_put(canvas, plot->canvas.x - canvas.x + cell_column(plot, mark->epoch),
+                       plot->canvas.height, mark->ink, U'▲');
     }
 }
 
@@ -247,20 +217,15 @@ static void draw_plot(Plot *plot, const Chart *chart)
 
 Plotted draw_chart(Canvas canvas, const Chart *chart)
 {
-    int rows = canvas.height - 2;
+    int rows = canvas.height - PLOT_FOOT;
     if (rows < 3)
         return (Plotted){0};
     Plot plot = {.y = chart_y_axis(chart, rows)};
-    Tick ticks[MOST_TICKS];
-    int count = axis_ticks(&plot.y, ticks), margin = 0;
-    for (int i = 0; i < count; i++)
-        margin = MAX(margin, (int)strlen(ticks[i].label));
-    plot.canvas = canvas_part(canvas, margin + 1, 0, canvas.width - margin - 1, rows);
-    if (plot.canvas.width < 2)
+    plot.canvas = plot_y_axis(canvas, &plot.y);
+    if (!plot.canvas.width)
         return (Plotted){0};
     plot.x = chart_x_axis(chart, MIN(plot.canvas.width / 4, MOST_TICKS - 1));
-    draw_y_axis(canvas, &plot, ticks, count, margin);
-    draw_x_axis(canvas_part(canvas, margin, rows, canvas.width - margin, 2), &plot, chart);
+    draw_x_axis(canvas, &plot, chart);
     draw_plot(&plot, chart);
     return (Plotted){plot.canvas, plot.x};
 }
