@@ -99,7 +99,7 @@ static bool check_end(const Dimension *dimension, const Setting *setting, double
     if (!(fabs(end) <= LARGEST))
         return FAIL_USAGE(error, "the range of %s must lie within %g of 0", dimension->name,
                           LARGEST);
-    json_auto_t *value = json_real(end);
+    json_auto_t *value = end == floor(end) ? json_integer((json_int_t)end) : json_real(end);
     json_auto_t *typed = setting ? as_setting(setting, value, error) : NULL;
     if (setting && !typed)
         return false;

@@ -32,7 +32,7 @@ static bool model_reads(json_t *model, const char *name)
 static bool find_readers(Space *space, json_t *base, GError **error)
 {
     const Dimension *first = &space->dimensions[0];
-    json_t *models = is_model(first) ? first->values : NULL;
+    json_t *models = space->count && is_model(first) ? first->values : NULL;
     int count = models ? (int)json_array_size(models) : 1;
     for (int d = 0; d < space->count; d++) {
         Dimension *dimension = &space->dimensions[d];
@@ -54,9 +54,8 @@ static bool find_readers(Space *space, json_t *base, GError **error)
 Space *space_new(json_t *given, json_t *base, GError **error)
 {
     size_t count = json_object_size(given);
-    if (count == 0 || count > SPACE_MOST) {
-        (void)FAIL_USAGE(error, "a sweep varies 1 to %d settings, as in hops=1..4 or lr=0.001,0.01",
-                         SPACE_MOST);
+    if (count > SPACE_MOST) {
+        (void)FAIL_USAGE(error, "a sweep varies at most %d settings", SPACE_MOST);
         return NULL;
     }
     g_autoptr(Space) space = g_new0(Space, 1);

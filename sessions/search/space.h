@@ -39,7 +39,7 @@ typedef struct {
 
 /* `base` is the object of settings that all trials share. The setting table then decides the names,
  * types and limits, and whether a written range is logarithmic. With no `base` the names are free,
- * for an objective of the user's. Anything wrong is a usage error. */
+ * for an objective of the user's. Anything wrong is a usage error. An empty space has one point. */
 Space *space_new(json_t *given, json_t *base, GError **error);
 void space_free(Space *space);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Space, space_free)

@@ -195,8 +195,8 @@ static void fit(Surrogate *gp)
     }
 }
 
-/* How far each trial fell short of the best. One that was cut short counts as no better than the
- * middle finished one, and a failure as worse than any. */
+/* How far each trial fell short of the best. One that was pruned counts as worse than most that
+ * finished, whatever it had reached, and a failure as worse than any. */
 static void measure_shortfalls(const Evidence *evidence, double *shortfalls)
 {
     double worst = 0;
@@ -205,7 +205,7 @@ static void measure_shortfalls(const Evidence *evidence, double *shortfalls)
         done += trial->standing == STANDING_DONE;
         shortfalls[i] = fmin(evidence->trials[0]->score - trial->score, 1e300);
         if (trial->standing == STANDING_PRUNED && done > 0)
-            shortfalls[i] = fmax(shortfalls[i], shortfalls[(done - 1) / 2]);
+            shortfalls[i] = fmax(shortfalls[i], 0) + shortfalls[done * 3 / 4];
         if (trial->standing != STANDING_FAILED)
             worst = fmax(worst, shortfalls[i]);
         else
