@@ -61,6 +61,8 @@ void views_save(const Desk *desk)
                                      desk->hop, "chart", lens_to_json(&desk->lens), "filter",
                                      desk->listing.filter, "sort", desk->listing.sort, "marked",
                                      marked));
+    json_object_set_new(workbench_view(desk->workbench), "attention",
+                        attention_save(workbench_attention(desk->workbench)));
 }
 
 void views_restore(Desk *desk)
@@ -70,6 +72,7 @@ void views_restore(Desk *desk)
         if (g_str_equal(view_choices[view], text_at(saved, "view")))
             desk->view = view;
     desk->hop = CLAMP(number_at(saved, "hop"), 0, G_MAXINT);
+    attention_restore(workbench_attention(desk->workbench), json_object_get(saved, "attention"));
     desk->lens = lens_from_json(json_object_get(saved, "chart"));
     desk->listing.filter = g_strdup(json_string_value(json_object_get(saved, "filter")));
     desk->listing.sort = g_strdup(json_string_value(json_object_get(saved, "sort")));

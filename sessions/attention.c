@@ -137,7 +137,7 @@ static Job *start_answers(Stream *stream)
     if (!runs->len || !(sampled || json_array_size(sentences)))
         return job_ready(json_array(), NULL);
     json_t *samples = sampled ? json_deep_copy(((Run *)runs->pdata[0])->link->samples) : NULL;
-    Inquiry inquiry = {attention->method, attention->options.parts};
+    Inquiry inquiry = {attention->method, .parts = attention->method == METHOD_ATTENTION};
     return answers_start(attention->workbench,
                          (Asked){runs, moments, json_incref(sentences), samples,
                                  attention->brief ? (Inquiry){0} : inquiry, .lenient = true});

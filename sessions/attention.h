@@ -43,6 +43,10 @@ void attention_refresh(Attention *attention);
 Job *workbench_explain(Workbench *workbench, const GPtrArray *runs, const char *text,
                        const char *aspect, Inquiry inquiry);
 
+/* The models and options, to reopen with; and the reverse, from anything. */
+json_t *attention_save(const Attention *attention);
+void attention_restore(Attention *attention, json_t *saved);
+
 /* The runs that are shown. */
 GPtrArray *attention_runs(const Attention *attention);
 

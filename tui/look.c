@@ -165,8 +165,8 @@ Tone look_tone(const Look *look, Pen pen)
 
 gunichar look_glyph(const Look *look, gunichar glyph)
 {
-    static const gunichar signs[] = U"─━╸╌│╭╮╰╯┤┬╲★•▸›·…–°×↑↓┄╵┗┛╹┊▲●±←→○├";
-    static const char ascii[] = "-==.|++++++\\**>>-~-?x^v.'##!:^*~<>o+";
+    static const gunichar signs[] = U"─━╸╌│╭╮╰╯┤┬╲★•▸›·…–°×↑↓┄╵┗┛╹┊▲●±←→○├▁▂▃▄▅▆▇█";
+    static const char ascii[] = "-==.|++++++\\**>>-~-?x^v.'##!:^*~<>o+__..--##";
     if (look->unicode || glyph < 0x80)
         return glyph;
     if (glyph >> 8 == 0x28) /* braille: which of its halves have dots */

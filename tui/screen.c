@@ -74,7 +74,10 @@ static void follow_prompt(Screen *screen)
         return;
     g_free(screen->previewed);
     screen->previewed = g_strdup(line);
+    bool drafting = desk->attention->draft;
     typing_preview(desk, line, sentence);
+    if (desk->attention->draft && !drafting) /* a new sentence comes at the top */
+        screen->scene.scroll = 0;
 }
 
 static void draw(Screen *screen)

@@ -4,6 +4,9 @@
 #include "sessions/figures/report.h"
 #include "sessions/state.h"
 
+/* How many aspects a view offers, as it must keep up with the keys in a text of any length. */
+enum { MOST_OFFERED = 16 };
+
 typedef struct {
     char *name;
     Loan loan;
@@ -52,6 +55,8 @@ static void find_aspects(const Hearing *hearing, Task task, Marked *marked)
     for (guint i = examples->len; i--;)
         if (has_aspect(examples, i, &g_array_index(examples, Example, i)))
             g_array_remove_index(examples, i);
+    if (hearing->asked.lenient)
+        g_array_set_size(examples, MIN(examples->len, MOST_OFFERED));
 }
 
 /* Brackets are text to a model of whole messages, unless they are there for its company. */

@@ -46,11 +46,25 @@ static int draw_words(Canvas canvas, const Score *score, const HeatRow *row, con
 static void draw_verdict(Canvas canvas, const Columns *columns, const Verdict *verdict, bool chosen)
 {
     Ink ink = chosen ? palette_label(verdict->label) : INK_MUTED;
-    g_autofree char *label = verdict_text(columns, verdict);
-    canvas_fit(canvas, GUTTER, 0, columns->verdict - GUTTER - 1, chosen ? ink | BOLD : ink, label);
+    g_autofree char *label = columns->tight ? verdict_short(verdict) : g_strdup(verdict->label);
+    int x = gutter_of(columns);
+    canvas_fit(canvas, x, 0, columns->verdict - x - 1, chosen ? ink | BOLD : ink, label);
     canvas_bar(canvas, columns->verdict, 0, columns->bar, ink, verdict->probability);
-    canvas_print(canvas, columns->verdict + columns->bar - !columns->bar, 0,
-                 chosen ? INK_TEXT : INK_MUTED, " %.2f", verdict->probability);
+    g_autofree char *number = g_strdup_printf("%.2f", verdict->probability);
+    const char *shown = !columns->tight ? number : *number == '0' ? number + 1 : "1.0";
+    canvas_text(canvas, columns->verdict + columns->bar + !!columns->bar, 0,
+                chosen ? INK_TEXT : INK_MUTED, shown);
+}
+
+static void draw_others(Canvas canvas, const Columns *columns, const HeatRow *row)
+{
+    int width = columns->others / OTHERS_MOST,
+        x = columns->verdict + columns->bar + strlen(" 0.00");
+    for (int i = 1; i < MIN(row->verdict_count, 1 + OTHERS_MOST); i++) {
+        g_autofree char *label = verdict_short(&row->verdicts[i]);
+        canvas_right(canvas, x + i * width, 0, INK_MUTED, "%s %.2f", label,
+                     row->verdicts[i].probability);
+    }
 }
 
 /* Returns the rows that they need, beside a row of the figure that has `rows`. */
@@ -59,7 +73,9 @@ static int draw_verdicts(Canvas canvas, const Score *score, const HeatRow *row, 
     int most = score->style.verdicts == VERDICTS_ALL      ? VERDICTS_MOST
                : score->style.verdicts == VERDICTS_BESIDE ? MIN(rows, VERDICTS_MOST)
                                                           : 1;
-    int count = MIN(row->verdict_count, most);
+    int count = MIN(row->verdict_count, score->columns.others ? 1 : most);
+    if (score->columns.others)
+        draw_others(canvas, &score->columns, row);
     for (int i = 0; i < count; i++)
         draw_verdict(canvas_from(canvas, 0, i), &score->columns, &row->verdicts[i], !i);
     return count;
@@ -94,8 +110,8 @@ static int draw_row(Canvas canvas, const Score *score, const HeatRow *row, Stret
     if (row->objection && words.to == row->word_count && (first || !unanimous))
         y += canvas_paragraph(canvas_from(text, 0, y), INK_MUTED | ITALIC, row->objection);
     if (y > named && !unanimous)
-        canvas_fit(canvas, 0, named, columns->run - GUTTER, words.from ? INK_MUTED : INK_TEXT,
-                   row->run);
+        canvas_fit(canvas, 0, named, columns->run - gutter_of(columns),
+                   words.from ? INK_MUTED : INK_TEXT, row->run);
     return y;
 }
 
@@ -161,7 +177,7 @@ static int draw_block(Canvas canvas, Score score)
 
 int draw_heat(Canvas canvas, const Heat *heat, HeatStyle style)
 {
-    Score score = {heat, style, columns_measure(canvas, heat, style.steady), .block = heat->blocks};
+    Score score = {heat, style, columns_measure(canvas, heat, style), .block = heat->blocks};
     int y = 0;
     for (; score.block < heat->blocks + heat->block_count; score.block++) {
         y += y ? style.gap : 0;

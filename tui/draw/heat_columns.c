@@ -1,7 +1,7 @@
 #include "tui/draw/heat_columns.h"
 
 enum { NAME_MOST = 20, VERDICT_MOST = 12, SHORT_VERDICT = 3, NUMBER_WIDTH = 5 };
-enum { PATH_LABEL_MOST = 14 };
+enum { PATH_LABEL_MOST = 14, OTHERS_FROM = 90 };
 
 /* The room that a short sentence needs; and how far from the words a verdict can be followed. */
 enum { WORDS_LEAST = 40, VERDICT_REACH = 80 };
@@ -40,10 +40,9 @@ char *aspect_text(const Heat *heat, const HeatRow *row)
                         : g_strdup(aspects ? "(all text)" : "");
 }
 
-char *verdict_text(const Columns *columns, const Verdict *verdict)
+char *verdict_short(const Verdict *verdict)
 {
-    const char *label = verdict->label;
-    return g_strndup(label, text_prefix(label, columns->shortened ? SHORT_VERDICT : G_MAXINT));
+    return g_strndup(verdict->label, text_prefix(verdict->label, SHORT_VERDICT));
 }
 
 static int word_width(Canvas canvas, const Heat *heat, const HeatBlock *block, int index)
@@ -101,7 +100,8 @@ static bool can_shorten(const Heat *heat)
 static int room_for_words(Canvas canvas, const Columns *columns)
 {
     return canvas.width - columns->pin - columns->aspect - columns->run - columns->label -
-           columns->verdict - columns->bar - NUMBER_WIDTH + !columns->bar;
+           columns->verdict - columns->bar - NUMBER_WIDTH + !columns->bar + columns->tight -
+           columns->others;
 }
 
 /* Gives the words more room, at the cost of what matters least. */
@@ -115,12 +115,13 @@ static void economise(Canvas canvas, const Heat *heat, Columns *columns)
     if (room_for_words(canvas, columns) < WORDS_LEAST)
         columns->bar = 0;
     if (room_for_words(canvas, columns) < WORDS_LEAST && can_shorten(heat)) {
-        columns->shortened = true;
-        columns->verdict = MIN(columns->verdict, GUTTER + SHORT_VERDICT + 1);
+        columns->tight = true;
+        columns->run -= columns->run > 0;
+        columns->verdict = MIN(columns->verdict, 1 + SHORT_VERDICT + 1);
     }
 }
 
-Columns columns_measure(Canvas canvas, const Heat *heat, bool steady)
+Columns columns_measure(Canvas canvas, const Heat *heat, HeatStyle style)
 {
     Columns columns = {.bar = canvas.width >= 110 ? 12 : 6};
     int name_most = CLAMP(canvas.width / 6, 10, NAME_MOST);
@@ -128,7 +129,7 @@ Columns columns_measure(Canvas canvas, const Heat *heat, bool steady)
         g_autofree char *aspect = aspect_text(heat, row);
         columns.pin = MAX(columns.pin, 2 * row->pinned);
         widen(&columns.aspect, aspect, 0, name_most);
-        if (steady && (*aspect || row->objection))
+        if (style.steady && (*aspect || row->objection))
             columns.aspect = MAX(columns.aspect, name_most * 2 / 3 + 2 * GUTTER);
         widen(&columns.run, row->run, 0, NAME_MOST);
         for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++)
@@ -136,6 +137,9 @@ Columns columns_measure(Canvas canvas, const Heat *heat, bool steady)
         for (int i = 0; i < row->verdict_count; i++)
             widen(&columns.verdict, row->verdicts[i].label, 1, VERDICT_MOST + 1);
     }
+    if (style.verdicts == VERDICTS_ALL && columns.run && canvas.width >= OTHERS_FROM &&
+        can_shorten(heat))
+        columns.others = OTHERS_MOST * (GUTTER + SHORT_VERDICT + NUMBER_WIDTH);
     economise(canvas, heat, &columns);
     int room = room_for_words(canvas, &columns), widest = widest_words(canvas, heat);
     columns.words = MAX(room > widest + VERDICT_REACH ? widest + GUTTER : room, 4);

@@ -3,17 +3,17 @@
 
 #include "tui/draw/lattice.h"
 
-enum { GUTTER = 2 };
+enum { GUTTER = 2, OTHERS_MOST = 2 };
 
-/* Widths, from left to right, each with its gutter. */
+/* Widths, from left to right, each with its gutter. The others are the less likely labels, where
+ * they follow on the same line. */
 typedef struct {
-    int pin, aspect, run, label, words, verdict, bar;
-    bool headings;  /* aspects stand above their rows, for want of room beside them */
-    bool shortened; /* labels are cut to their first letters, for the same reason */
+    int pin, aspect, run, label, words, verdict, bar, others;
+    bool headings; /* aspects stand above their rows, for want of room beside them */
+    bool tight; /* for the same reason gutters are narrow, and labels cut to their first letters */
 } Columns;
 
-/* With `steady`, the words stay where they are whichever aspect is shown. */
-Columns columns_measure(Canvas canvas, const Heat *heat, bool steady);
+Columns columns_measure(Canvas canvas, const Heat *heat, HeatStyle style);
 
 /* The columns of each of the block's words, wrapped at `width`. */
 Stretch *place_words(Canvas canvas, const Heat *heat, const HeatBlock *block, int width);
@@ -25,7 +25,13 @@ char *word_text(Canvas canvas, const Heat *heat, const HeatRow *row, const HeatL
 /* Among terms, a row of another task says what it is about. */
 char *aspect_text(const Heat *heat, const HeatRow *row);
 
-char *verdict_text(const Columns *columns, const Verdict *verdict);
+/* The first letters of its label. */
+char *verdict_short(const Verdict *verdict);
+
+static inline int gutter_of(const Columns *columns)
+{
+    return GUTTER - columns->tight;
+}
 
 static inline bool has_numbers_below(Canvas canvas, const Heat *heat)
 {

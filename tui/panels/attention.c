@@ -16,13 +16,15 @@ static Canvas draw_frame(Canvas canvas, const Scene *scene, const Heat *heat, co
 }
 
 /* On a frame's lower edge from the right, and then on its upper one, as many as fit. */
-static void draw_keys(Canvas frame, const Heat *heat, int taken)
+static void draw_keys(Canvas frame, const Heat *heat, int taken, const char *note)
 {
     int starts[] = {2, text_width(heat->title) + 4}, rows[] = {frame.height - 1, 0};
     int ends[] = {frame.width - 2 - taken, frame.width - 2};
-    for (const HeatKey *key = heat->keys; key < heat->keys + heat->key_count; key++) {
+    const HeatKey last = {note, .after = ""};
+    for (int i = 0; i < heat->key_count + (note != NULL); i++) {
+        const HeatKey *key = i < heat->key_count ? &heat->keys[i] : &last;
         int width = draw_heat_key(canvas_hidden(frame), key);
-        int edge = ends[0] - width < starts[0];
+        int edge = key == &last || ends[0] - width < starts[0];
         if (!width || ends[edge] - width < starts[edge])
             continue;
         draw_heat_key(canvas_from(frame, ends[edge] - width, rows[edge]), key);
@@ -63,7 +65,7 @@ void panel_attention(Canvas canvas, const Scene *scene)
     bool cut = draw_spaced(inside, heat, (HeatStyle){.gap = airy}) > inside.height;
     if (cut)
         panel_footnote(canvas, more);
-    draw_keys(canvas, heat, cut ? text_width(more) + 4 : 0);
+    draw_keys(canvas, heat, cut ? text_width(more) + 4 : 0, NULL);
 }
 
 /* ---- Fitting the figure to its room ---- */
@@ -169,6 +171,18 @@ static void draw_categories(Canvas canvas, const Scene *scene, const char *const
     }
 }
 
+/* Nobody should credit a model with what its distance term does. */
+static const char *distance_note(Canvas frame, const Heat *heat)
+{
+    for (int i = 0; !heat->options.parts && i < heat->row_count; i++) {
+        json_t *source = heat->rows[i].source, *parts = json_object_get(source, "parts");
+        if (json_object_get(json_array_get(parts, 0), "distance") && heat->hop_count)
+            return frame.width < 80 ? "with distance term"
+                                    : "includes a distance term; Alt-i parts it";
+    }
+    return NULL;
+}
+
 void panel_hops(Canvas canvas, Scene *scene)
 {
     const Attention *attention = scene->desk->attention;
@@ -191,5 +205,6 @@ void panel_hops(Canvas canvas, Scene *scene)
     int margin = fit.rows < room.height;
     draw_fit(canvas_from(panel_scroll(canvas, room, scene, fit.rows), 0, margin), attention, fit,
              scene->targets);
-    draw_keys(canvas, fit.heat, fit.rows > room.height ? text_width("PgUp ↑  PgDn ↓") + 4 : 0);
+    draw_keys(canvas, fit.heat, fit.rows > room.height ? text_width("PgUp ↑  PgDn ↓") + 4 : 0,
+              distance_note(canvas, fit.heat));
 }

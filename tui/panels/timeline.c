@@ -2,6 +2,8 @@
  * early epochs. */
 #include "tui/panels/attention.h"
 
+#include "sessions/figures/report.h"
+
 #include <math.h>
 
 enum { LEFT = 20, RIGHT = 13, LEVELS = 8 };
@@ -51,10 +53,13 @@ static void draw_place(Canvas canvas, const Attention *attention, const Timeline
 {
     const Run *run = timeline->run;
     if (isfinite(timeline->shown))
-        canvas_print(canvas, canvas_text(canvas, 0, 0, INK_ACCENT, attention->playing ? "▶ " : ""),
+        canvas_print(canvas, canvas_text(canvas, 0, 0, INK_ACCENT, attention->playing ? "▸ " : ""),
                      0, INK_ACCENT | BOLD, "epoch %g of %.0f", timeline->shown, ceil(run->epoch));
+    else if (run_is_live(run))
+        canvas_text(canvas, 0, 0, INK_MUTED, "latest weights");
     else
-        canvas_text(canvas, 0, 0, INK_MUTED, run_is_live(run) ? "latest weights" : "best epoch");
+        canvas_print(canvas, 0, 0, INK_MUTED, "best: epoch %g",
+                     number_at(run->summary, "best_epoch"));
 }
 
 /* Only whole epochs are scored. */
@@ -65,6 +70,9 @@ static void draw_score(Canvas canvas, const Attention *attention, const Timeline
     else if (isfinite(timeline->shown) && timeline->shown == floor(timeline->shown))
         canvas_right(canvas, canvas.width, 0, INK_TEXT, "dev F1 %4.1f",
                      value_at(timeline->run->curves[CURVE_DEV_F1], timeline->shown));
+    else if (!isfinite(timeline->shown) && timeline->run->scores)
+        canvas_right(canvas, canvas.width, 0, INK_MUTED, "dev F1 %4.1f",
+                     number_at(timeline->run->scores, "f1"));
     else
         canvas_right(canvas, canvas.width, 0, INK_MUTED, "dev F1     ");
 }
