@@ -16,6 +16,7 @@ void curves_write_events(const Run *run, GString *out);
 /* Users' text stays text in each. LaTeX's is a tabular environment with booktabs' rules. */
 void table_write_csv(const Tabular *table, GString *out);
 void table_write_markdown(const Tabular *table, GString *out);
+void markdown_escape_into(GString *out, const char *text);
 void table_write_latex(const Tabular *table, GString *out);
 
 /* Appends `text`, with each of `specials` replaced by the escape of the same index, and control

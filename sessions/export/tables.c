@@ -28,17 +28,21 @@ void table_write_csv(const Tabular *table, GString *out)
     }
 }
 
-void table_write_markdown(const Tabular *table, GString *out)
+void markdown_escape_into(GString *out, const char *text)
 {
     static const char *const escapes[] = {"\\\\", "\\`", "\\*",  "\\_",  "\\[",  "\\]",
                                           "\\~",  "\\$", "&lt;", "&gt;", "&amp;"};
+    escape_into(out, text, U"\\`*_[]~$<>&", escapes);
+}
+
+void table_write_markdown(const Tabular *table, GString *out)
+{
     Tabular escaped = *table;
     g_autoptr(GArray) cells = escaped.cells = g_array_new(false, false, sizeof(TabularCell));
     g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
     for (guint i = 0; i < table->cells->len; i++) {
         g_autoptr(GString) text = g_string_new(NULL);
-        escape_into(text, g_array_index(table->cells, TabularCell, i).text, U"\\`*_[]~$<>&",
-                    escapes);
+        markdown_escape_into(text, g_array_index(table->cells, TabularCell, i).text);
         g_array_append_vals(cells,
                             &(TabularCell){g_string_chunk_insert(texts, text->str), INK_TEXT}, 1);
     }

@@ -30,9 +30,10 @@ typedef struct {
 
 typedef struct {
     char *title;
-    GArray *series; /* of Series; later ones lie on top */
-    GArray *marks;  /* of Mark */
-    double extent;  /* the epochs to leave room for, however few have passed */
+    const char *across; /* a lasting name for what x counts, if not epochs */
+    GArray *series;     /* of Series; later ones lie on top */
+    GArray *marks;      /* of Mark */
+    double extent;      /* the epochs to leave room for, however few have passed */
     Lens lens;
 } Chart;
 

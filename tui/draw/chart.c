@@ -192,7 +192,8 @@ static bool has_room_above(const Plot *plot, const Chart *chart, double epoch)
 static void draw_x_axis(Canvas canvas, const Plot *plot, const Chart *chart)
 {
     Tick ticks[MOST_TICKS];
-    plot_x_axis(canvas, plot->canvas, &plot->x, ticks, axis_ticks(&plot->x, ticks), "epoch");
+    plot_x_axis(canvas, plot->canvas, &plot->x, ticks, axis_ticks(&plot->x, ticks),
+                chart->across ?: "epoch");
     for (guint i = 0; i < chart->marks->len; i++) {
         const Mark *mark = &g_array_index(chart->marks, Mark, i);
         if (in_sight(plot, mark->epoch))
