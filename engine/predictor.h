@@ -41,7 +41,8 @@ typedef struct {
  *
  * The other methods add "effects": by word, how much of the label's probability is owed to it,
  * which is negative for a word that counts against, and null for one that was not tried. Integrated
- * gradients add the "baseline", the probability from which their effects start.
+ * gradients add the "baseline", the probability from which their effects start, and by how much
+ * their total "missed" the probability.
  *
  * With parts, "parts" has an object for each hop, of lists by word:
  *     "scores"    as learned

@@ -28,7 +28,7 @@ Job *results_handle_compare(const Call *call, GError **error)
 
 Job *results_handle_export(const Call *call, GError **error)
 {
-    Export export = {call->runs, call->words[0], call_option(call, "what"), call->desk->lens};
+    Export export = {call->runs, call->words[0], call_option(call, "what"), .lens = call->desk->lens};
     double whole = 1;
     for (guint i = 0; i < call->runs->len; i++)
         whole = MAX(whole, ((Run *)call->runs->pdata[i])->epoch);

@@ -10,8 +10,8 @@ enum { BUDGET = 128 * 128, FEWEST_COPIES = 8 };
 
 /* An integral that misses its known total by more than TOLERANCE is taken again, with four times
  * the steps, for as long as their words fit in this much. */
-enum { FIRST_STEPS = 16, MOST_STEPS = 256, RETRY_BUDGET = 8 * BUDGET };
-static const double TOLERANCE = 0.002;
+enum { FIRST_STEPS = 16, MOST_STEPS = 256, RETRY_BUDGET = 2 * BUDGET };
+static const float TOLERANCE = 0.002F;
 
 /* What one changed copy of a text is for. */
 typedef struct {
@@ -111,12 +111,12 @@ static void add_steps(const Copies *copies, const Sample *sample, Effects *effec
     add_copy(copies, sample, (Copy){.effects = effects})->fade = 1;
 }
 
-static bool is_complete(const Effects *effects, int length)
+static void tally(Effects *effects, int length)
 {
     double total = effects->baseline;
     for (int i = 0; i < length; i++)
         total += effects->by_word[i];
-    return fabs(total - effects->probability) <= TOLERANCE;
+    effects->missed = (float)(effects->probability - total);
 }
 
 bool effects_integrate(const Predictor *predictor, const Corpus *corpus, Effects *effects,
@@ -126,12 +126,14 @@ bool effects_integrate(const Predictor *predictor, const Corpus *corpus, Effects
         g_auto(Copies) copies = copies_of(predictor, corpus);
         for (int i = 0; i < corpus_size(corpus); i++) {
             const Sample *sample = corpus_sample(corpus, i);
-            if (steps == FIRST_STEPS || (sample->length <= RETRY_BUDGET / steps &&
-                                         !is_complete(&effects[i], sample->length)))
+            if (steps == FIRST_STEPS ||
+                (sample->length <= RETRY_BUDGET / steps && fabsf(effects[i].missed) > TOLERANCE))
                 add_steps(&copies, sample, &effects[i], steps);
         }
         if (!run_copies(&copies, PURPOSE_SALIENCY, answer_step, error))
             return false;
+        for (int i = 0; i < corpus_size(corpus); i++)
+            tally(&effects[i], corpus_sample(corpus, i)->length);
     }
     return true;
 }

@@ -10,6 +10,7 @@ typedef struct {
     int label;
     float probability;
     float baseline; /* for integrated gradients: the probability with every vector at zero */
+    float missed;   /* and how far the baseline and the effects fall short of the probability */
     float *by_word; /* zeros at first; then NAN for a word that was not tried */
 } Effects;
 
@@ -23,7 +24,8 @@ bool effects_leave_one_out(const Predictor *predictor, const Corpus *corpus, Eff
 
 /* After Sundararajan, Taly and Yan, "Axiomatic Attribution for Deep Networks" (ICML 2017), along
  * the line from zero to the text's word vectors. The aspect and the prior paths stay as they are.
- * The effects add up to the probability less the baseline. */
+ * The effects add up to the probability less the baseline, unless the model changes its mind too
+ * abruptly for the steps that a text of this length is allowed. */
 bool effects_integrate(const Predictor *predictor, const Corpus *corpus, Effects *effects,
                        GError **error);
 

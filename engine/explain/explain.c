@@ -141,8 +141,10 @@ static bool add_effects(const Explaining *explaining, GError **error)
         const Effects *effects = &explaining->effects[i];
         json_t *row = json_array_get(explaining->rows, i);
         json_object_set_new(row, "effects", by_word(explaining, i, effects->by_word, json_null()));
-        if (integrated)
-            json_object_set_new(row, "baseline", json_real(effects->baseline));
+        if (!integrated)
+            continue;
+        json_object_set_new(row, "baseline", json_real(effects->baseline));
+        json_object_set_new(row, "missed", json_real(effects->missed));
     }
     return true;
 }

@@ -15,12 +15,15 @@ typedef struct {
     Lens lens;
     GPtrArray *runs;  /* copies */
     GPtrArray *paths; /* one for all the runs, or one for each */
+    Theme theme;
+    Heat *heat; /* or NULL */
 } Work;
 
 static void work_free(void *data)
 {
     Work *work = data;
     g_free(work->format);
+    g_clear_pointer(&work->heat, heat_free);
     g_ptr_array_unref(work->runs);
     g_ptr_array_unref(work->paths);
     g_free(work);
@@ -45,8 +48,10 @@ static json_t *write_all(const Predictor *predictor, void *data, Progress *progr
     for (guint i = 0; i < work->runs->len; i++)
         json_array_append_new(names, json_string(runs[i]->name));
     for (guint i = 0; i < work->paths->len; i++) {
-        Subject subject = {runs + i, work->runs->len / work->paths->len, work->lens, predictor,
-                           work->format};
+        Subject subject = {runs + i,     work->runs->len / work->paths->len,
+                           work->lens,   predictor,
+                           work->format, work->heat,
+                           work->theme};
         g_autoptr(GBytes) bytes = work->kind->write(&subject);
         if (!progress_report(progress, "writing", (double)i / work->paths->len, error) ||
             !write_file(work->paths->pdata[i], bytes, progress, error))
@@ -116,7 +121,7 @@ static char *format_of(const char *path)
 static bool add_copy(Workbench *workbench, Work *work, Run *run, GError **error)
 {
     Needs needs = work->kind->needs;
-    if (needs != NEEDS_SUMMARY)
+    if (needs != NEEDS_SUMMARY && needs != NEEDS_EXPLANATIONS)
         workbench_load(workbench, run);
     if (needs == NEEDS_CURVES && !run->curves[CURVE_DEV_F1]->len)
         return FAIL(error, "%s has no curves", run->name);
@@ -159,12 +164,63 @@ static void release(G_GNUC_UNUSED Job *job, void *work)
     work_free(work);
 }
 
+static Job *start_writing(Workbench *workbench, Work *work)
+{
+    Job *job = workbench_start_job(workbench, write_without_model, work);
+    job_then(job, release, work);
+    return job;
+}
+
+/* An export that has to wait for its explanations. */
+typedef struct {
+    Workbench *workbench;
+    Work *work;
+    HeatOptions options;
+    Job *whole;
+} Waiting;
+
+static void pass_on(Job *job, void *data)
+{
+    g_autoptr(Job) whole = data;
+    job_settle(whole, json_incref(job_value(job)),
+               job_error(job) ? g_error_copy(job_error(job)) : NULL);
+}
+
+static void explained(Job *job, void *data)
+{
+    g_autofree Waiting *waiting = data;
+    g_autoptr(Work) work = waiting->work;
+    if (!job_value(job)) {
+        pass_on(job, waiting->whole);
+        return;
+    }
+    work->heat = heat_new(job_value(job), waiting->options);
+    g_autoptr(Job) writing = start_writing(waiting->workbench, g_steal_pointer(&work));
+    job_then(writing, pass_on, waiting->whole);
+}
+
+static Job *await_explanations(Workbench *workbench, Work *work, const Export *export)
+{
+    Job *whole = job_pending();
+    Waiting waiting = {workbench, work, export->options, job_ref(whole)};
+    job_then(export->explained, explained, g_memdup2(&waiting, sizeof waiting));
+    return whole;
+}
+
+const char *export_what(const char *path, const char *what, GError **error)
+{
+    g_autofree char *format = format_of(path);
+    const ExportKind *kind = export_kind(format, what, error);
+    return kind ? kind->what : NULL;
+}
+
 Job *export_start(Workbench *workbench, Export export)
 {
     GError *error = NULL;
     g_autoptr(Work) work = g_new(Work, 1);
     *work = (Work){.format = format_of(export.path),
                    .lens = export.lens,
+                   .theme = export.theme,
                    .runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
                    .paths = g_ptr_array_new_with_free_func(g_free)};
     work->kind = export_kind(work->format, export.what, &error);
@@ -173,7 +229,7 @@ Job *export_start(Workbench *workbench, Export export)
     if (work->kind->needs == NEEDS_MODEL)
         return question_ask(workbench, export.runs->pdata[0],
                             (Question){write_all, g_steal_pointer(&work), work_free});
-    Job *job = workbench_start_job(workbench, write_without_model, work);
-    job_then(job, release, g_steal_pointer(&work));
-    return job;
+    return work->kind->needs == NEEDS_EXPLANATIONS
+               ? await_explanations(workbench, g_steal_pointer(&work), &export)
+               : start_writing(workbench, g_steal_pointer(&work));
 }

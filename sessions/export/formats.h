@@ -3,6 +3,11 @@
 
 #include "sessions/figures/figure.h"
 
+#define SVG_FONT "Helvetica, Arial, sans-serif"
+
+/* The opening tag and the ground. `type` is the font's size. */
+void svg_open(GString *out, int width, int height, int type, Rgb ground);
+
 /* One above another, in the light palette. */
 void svg_write_charts(Chart *const *charts, int count, GString *out);
 void svg_write_matrix(const Matrix *matrix, const char *title, GString *out);
@@ -23,3 +28,7 @@ void table_write_latex(const Tabular *table, GString *out);
  * characters by U+FFFD. */
 void escape_into(GString *out, const char *text, const gunichar *specials,
                  const char *const *escapes);
+
+/* The same for the content of an element of SVG or HTML, and for LaTeX's text. */
+void escape_xml(GString *out, const char *text);
+void escape_latex(GString *out, const char *text);

@@ -1,7 +1,9 @@
 #include "sessions/export/kinds.h"
 
 #include "engine/model_file.h"
+#include "sessions/export.h"
 #include "sessions/export/formats.h"
+#include "sessions/export/plate.h"
 #include "sessions/figures/report.h"
 #include "sessions/figures/roster.h"
 #include "sessions/query.h"
@@ -97,6 +99,16 @@ static GBytes *write_labels(const Subject *subject)
     return write_table(subject, table);
 }
 
+static GBytes *write_attention(const Subject *subject)
+{
+    g_autoptr(Plate) plate = plate_new(subject->heat, subject->theme);
+    GString *out = g_string_new(NULL);
+    (g_str_equal(subject->format, "svg")    ? plate_write_svg
+     : g_str_equal(subject->format, "html") ? plate_write_html
+                                            : plate_write_latex)(plate, out);
+    return g_string_free_to_bytes(out);
+}
+
 static const ExportKind kinds[] = {
     {"model", {"safetensors"}, NEEDS_MODEL, write_model},
     {"metrics", {"csv", EVENTS_FORMAT}, NEEDS_CURVES, write_metrics},
@@ -106,6 +118,7 @@ static const ExportKind kinds[] = {
     {"confusion", {"svg"}, NEEDS_SCORES, write_confusion},
     {"results", {"md", "tex", "csv"}, NEEDS_SUMMARY, write_results},
     {"labels", {"md", "tex", "csv"}, NEEDS_SCORES, write_labels},
+    {EXPORT_ATTENTION, {"svg", "html", "tex"}, NEEDS_EXPLANATIONS, write_attention},
 };
 
 const ExportKind *export_kind(const char *format, const char *what, GError **error)
@@ -122,7 +135,8 @@ const ExportKind *export_kind(const char *format, const char *what, GError **err
         (void)FAIL_USAGE(error, "a .%s file cannot hold %s; what= may be %s", format, what,
                          others->str);
     else
-        (void)FAIL_USAGE(error, "export writes .safetensors, .csv, .svg, .md or .tex, or for "
-                                "TensorBoard a folder/; name one of those");
+        (void)FAIL_USAGE(error,
+                         "export writes .safetensors, .csv, .svg, .html, .md or .tex, or for "
+                         "TensorBoard a folder/; name one of those");
     return NULL;
 }

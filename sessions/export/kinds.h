@@ -3,12 +3,14 @@
 
 #include "engine/predictor.h"
 #include "sessions/figures/chart.h"
+#include "sessions/figures/heat.h"
 
 typedef enum {
     NEEDS_SUMMARY,
     NEEDS_SCORES, /* and only one run */
     NEEDS_CURVES,
     NEEDS_MODEL, /* and only one run */
+    NEEDS_EXPLANATIONS,
 } Needs;
 
 /* Copies of the runs, which the writer's thread has to itself. */
@@ -18,6 +20,8 @@ typedef struct {
     Lens lens;
     const Predictor *predictor;
     const char *format;
+    const Heat *heat;
+    Theme theme;
 } Subject;
 
 typedef struct {

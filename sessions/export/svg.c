@@ -5,7 +5,7 @@
 
 enum { FONT = 13, LETTER = 8, LINE = 20, MARGIN = 16 };
 enum { PLOT_LEFT = 64, PLOT_TOP = 40, PLOT_WIDTH = 480, PLOT_HEIGHT = 240, CHART_HEIGHT = 330 };
-enum { COLUMNS = 2 * PLOT_WIDTH + 1, GRID = 0xe6e8eb };
+enum { COLUMNS = 2 * PLOT_WIDTH + 1, GRID = 0xe6e8eb, WHITE = 0xffffff };
 
 static Rgb colour_of(Ink ink)
 {
@@ -21,14 +21,13 @@ static int width_of(const char *text)
     return width;
 }
 
-static void open_svg(GString *out, int width, int height)
+void svg_open(GString *out, int width, int height, int type, Rgb ground)
 {
     g_string_append_printf(out,
                            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-                           "viewBox=\"0 0 %d %d\" "
-                           "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"%d\">\n"
-                           "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
-                           width, height, width, height, FONT);
+                           "viewBox=\"0 0 %d %d\" font-family=\"" SVG_FONT "\" font-size=\"%d\">\n"
+                           "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>\n",
+                           width, height, width, height, type, ground);
 }
 
 #define START ""
@@ -41,7 +40,7 @@ static void put_text(GString *out, double x, double y, Ink ink, const char *styl
 {
     g_string_append_printf(out, "<text x=\"%.1f\" y=\"%.1f\" fill=\"#%06x\"%s>", x, y + FONT * 0.35,
                            colour_of(ink), style);
-    escape_into(out, text, U"<>&", (const char *[]){"&lt;", "&gt;", "&amp;"});
+    escape_xml(out, text);
     g_string_append(out, "</text>\n");
 }
 
@@ -177,7 +176,7 @@ void svg_write_charts(Chart *const *charts, int count, GString *out)
         for (guint i = 0; i < charts[c]->series->len; i++)
             legend = MAX(legend, width_of(chart_series(charts[c], i)->name));
     }
-    open_svg(out, PLOT_LEFT + PLOT_WIDTH + 2 * MARGIN + 22 + legend, count * height);
+    svg_open(out, PLOT_LEFT + PLOT_WIDTH + 2 * MARGIN + 22 + legend, count * height, FONT, WHITE);
     for (int c = 0; c < count; c++) {
         g_string_append_printf(out, "<g transform=\"translate(%d %d)\">\n", PLOT_LEFT,
                                PLOT_TOP + c * height);
@@ -210,8 +209,8 @@ void svg_write_matrix(const Matrix *matrix, const char *title, GString *out)
         names = MAX(names, width_of(matrix->labels[i]));
     int left = 2 * MARGIN + names, cell = MAX(names + LETTER, 72),
         right = left + matrix->size * cell;
-    open_svg(out, MAX(right + F1_WIDTH, MARGIN + width_of(title)) + MARGIN,
-             MATRIX_TOP + matrix->size * CELL_HEIGHT + MARGIN);
+    svg_open(out, MAX(right + F1_WIDTH, MARGIN + width_of(title)) + MARGIN,
+             MATRIX_TOP + matrix->size * CELL_HEIGHT + MARGIN, FONT, WHITE);
     put_text(out, MARGIN, LINE, INK_TEXT, STRONG, title);
     put_text(out, (left + right) / 2.0, MATRIX_TOP - 12 - LINE, INK_MUTED, MIDDLE, "predicted");
     put_text(out, left - 10, MATRIX_TOP - 12, INK_MUTED, END, "gold");

@@ -18,6 +18,11 @@ void escape_into(GString *out, const char *text, const gunichar *specials,
     }
 }
 
+void escape_xml(GString *out, const char *text)
+{
+    escape_into(out, text, U"<>&", (const char *[]){"&lt;", "&gt;", "&amp;"});
+}
+
 void table_write_csv(const Tabular *table, GString *out)
 {
     Writer writer = {.format = WRITER_CSV, .out = out};
@@ -50,7 +55,7 @@ void table_write_markdown(const Tabular *table, GString *out)
 }
 
 /* Braces keep a row's first [ or * from being read as an argument of the \\ before it. */
-static void append_latex(GString *out, const char *text)
+void escape_latex(GString *out, const char *text)
 {
     static const char *const escapes[] = {"\\textbackslash{}",
                                           "\\textasciitilde{}",
@@ -81,7 +86,7 @@ void table_write_latex(const Tabular *table, GString *out)
     g_string_append(out, "}\n\\toprule\n");
     for (int row = 0; row < tabular_rows(table); row++) {
         for (int column = 0; column < table->columns; column++)
-            append_latex(g_string_append(out, column ? " & " : ""),
+            escape_latex(g_string_append(out, column ? " & " : ""),
                          tabular_cell(table, row, column)->text);
         g_string_append(out, row ? " \\\\\n" : " \\\\\n\\midrule\n");
     }

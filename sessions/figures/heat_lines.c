@@ -6,6 +6,9 @@
  * probability, and a score that multiplies a word's odds by e. */
 static const double LEAST_EFFECT = 0.1, LEAST_SCORE = 1;
 
+/* Integrated gradients whose total is further than this from the probability say so. */
+static const double MOST_MISSED = 0.02;
+
 int heat_hops(const HeatRow *row)
 {
     return json_object_get(row->source, "effects")
@@ -105,7 +108,9 @@ void heat_lines_make(const Heat *heat, HeatRow *row, bool labelled)
 {
     json_t *effects = json_object_get(row->source, "effects");
     if (effects) {
-        add_line(row, (HeatLine){"", .is_signed = true}, effects);
+        double missed = json_number_value(json_object_get(row->source, "missed"));
+        add_line(row, (HeatLine){fabs(missed) > MOST_MISSED ? "inexact" : "", .is_signed = true},
+                 effects);
         shade(row, 0, LEAST_EFFECT);
         return;
     }

@@ -20,9 +20,12 @@ State = tuple[Tensor, Tensor]  # h and c
 class Trace:
     """One example's way through a model."""
 
+    presence: Tensor  # by word: what its vectors are multiplied by, as context
     logits: Tensor = field(init=False)
     inputs: list[Tensor] = field(default_factory=list)  # by word
     attention: list[Tensor] = field(default_factory=list)  # by hop
+    scores: list[Tensor] = field(default_factory=list)  # by hop, before the distance term
+    shares: list[dict[str, Tensor]] = field(default_factory=list)  # by hop: what each part gives to the scores
     trust: dict[PriorPath, Tensor] = field(default_factory=dict)
 
 
@@ -44,7 +47,7 @@ class Oracle:
         self.model, self.settings, self.vectors = model, model.settings, vectors or {}
         self.p = {name: value.clone().requires_grad_() for name, value in model.weights.items()}
 
-    def run(self, example: Example) -> Trace:
+    def run(self, example: Example, presence: Tensor | None = None) -> Trace:
         kind = self.settings["model"]
         network = {
             "nbow": self.nbow,
@@ -54,7 +57,8 @@ class Oracle:
             "atae-lstm": self.at_lstm,
             "dag-lstm": self.dag_lstm,
         }.get(kind, self.memory_network)
-        trace = Trace(inputs=self.embed("A", example.words))
+        trace = Trace(torch.ones(len(example.words), dtype=torch.float64) if presence is None else presence)
+        trace.inputs = self.context("A", example, trace)
         trace.logits = network(example, trace)
         return trace
 
@@ -76,6 +80,9 @@ class Oracle:
             for word in words
         ]
 
+    def context(self, table: str, example: Example, trace: Trace) -> list[Tensor]:
+        return [share * x for share, x in zip(trace.presence, self.embed(table, example.words))]
+
     def aspect(self, table: str, example: Example) -> Tensor:
         """A row for each word of the term, or the one row of the category."""
         if example.category:
@@ -84,6 +91,7 @@ class Oracle:
 
     def attend(self, scores: list[Tensor], example: Example, trace: Trace) -> Tensor:
         away = [min((abs(i - j) for j in example.term), default=0) for i in range(len(scores))]
+        trace.scores.append(stack(scores))
         trace.attention.append(softmax(stack([z - self.settings["distance"] * n for z, n in zip(scores, away)]), 0))
         return trace.attention[-1]
 
@@ -92,30 +100,34 @@ class Oracle:
 
     # Memory networks.
 
-    def score(self, m: Tensor, a: Tensor) -> Tensor:
+    def shares(self, m: Tensor, a: Tensor) -> dict[str, Tensor]:
+        """The terms whose sum is a word's score."""
         p = self.p
         match self.settings["model"]:
             case "dot":  # Eq. 1
-                return a @ m
+                return {"score": a @ m}
             case "memnn":  # Eq. 2, with the tanh of Tang, Qin and Liu (2016)
-                return tanh(cat([p["w1"][0], p["w2"][0]]) @ cat([m, a]) + p["b"][0, 0])
+                return {"score": tanh(cat([p["w1"][0], p["w2"][0]]) @ cat([m, a]) + p["b"][0, 0])}
             case "tensor":  # Eq. 3
                 slices = self.settings["slices"]
                 V = cat([p["V1"].view(slices, -1), p["V2"]], 1)
                 bilinear = stack([m @ D @ a for D in p["D"].view(slices, len(m), len(a))])
-                return p["u"][0] @ tanh(bilinear + V @ cat([m, a]) + p["b"][0])
+                weighted = p["u"][0] * tanh(bilinear + V @ cat([m, a]) + p["b"][0])
+                return {f"slice {k + 1}": share for k, share in enumerate(weighted)}
         terms = [("h1", convolution), ("h2", correlation)]  # Eq. 11
         terms = [(name, f) for name, f in terms if self.settings["holo"] in ("both", f.__name__)]
-        return cat([p[name][0] for name, _ in terms]) @ cat([f(m, a) for _, f in terms])
+        return {f.__name__: p[name][0] @ f(m, a) for name, f in terms}
 
     def memory_network(self, example: Example, trace: Trace) -> Tensor:
-        outputs = self.embed("C", example.words)
+        outputs = self.context("C", example, trace)
         rows = self.aspect("B", example)
         a = rows.sum(0) if self.settings["query"] == "sum" else rows.mean(0)
         for hop in range(self.settings["hops"]):
             if hop and self.settings["hop_transform"]:
                 a = self.p["H"] @ a
-            weights = self.attend([self.score(m, a) for m in trace.inputs], example, trace)
+            shares = [self.shares(m, a) for m in trace.inputs]
+            trace.shares.append({name: stack([word[name] for word in shares]) for name in shares[0]})
+            weights = self.attend([sum(word.values()) for word in shares], example, trace)
             a = a + sum(weight * c for weight, c in zip(weights, outputs))  # Eq. 12 and 15
         return self.p["W"] @ a  # Eq. 13
 

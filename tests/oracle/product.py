@@ -78,9 +78,9 @@ class Product:
     def predict(self, run: str, file: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self.output("predict", run, file).splitlines()]
 
-    def explain(self, model: Model, example: Example) -> dict[str, Any]:
+    def explain(self, model: Model, example: Example, **options: Any) -> dict[str, Any]:
         aspect = {"aspect": example.category} if example.category else {}
-        (answer,) = self.ask("explain", model.name, example.marked, **aspect)
+        (answer,) = self.ask("explain", model.name, example.marked, **aspect, **options)
         assert answer["words"] == example.words
         return answer
 
