@@ -1,5 +1,5 @@
 /* Whole models on the demo corpus: training, predicting, scoring and saving. */
-#include "tests/unit/engine/rig.h"
+#include "tests/unit/engine/trained.h"
 
 #include "datasets/marks.h"
 #include "engine/inference.h"
@@ -8,28 +8,6 @@
 
 #include <glib/gstdio.h>
 #include <math.h>
-
-static Predictor *train(const char *line, int cores)
-{
-    g_autoptr(Settings) settings = settings_from(line);
-    ReadOptions options = settings_reading(settings);
-    g_autoptr(Dataset) dataset = dataset_read("share/demo/test.xml", &options, NULL, NULL);
-    assert_non_null(dataset);
-    g_autoptr(Model) model = model_fit(settings, dataset, dataset->examples, NULL, NULL, NULL);
-    g_autoptr(Corpus) corpus = corpus_new();
-    g_autoptr(Tokens) tokens = tokens_new();
-    for (guint i = 0; i < dataset->examples->len; i++)
-        model_encode(model, &g_array_index(dataset->examples, Example, i), tokens, corpus);
-    g_autoptr(Trainer) trainer = trainer_new(model, corpus, NULL, cpu_backend(), NULL);
-    g_autoptr(Scores) scores = scores_new(model, NULL);
-    for (int step = 0; step < 2 * trainer_steps_per_epoch(trainer); step++) {
-        trainer_step(trainer, cores > 0 ? cores : 1 + step % 4, scores);
-        if (!cores) /* which leaves no step of a dense update put off */
-            predictor_unref(trainer_snapshot(trainer, NULL));
-    }
-    assert_int_equal(scores->examples, 2 * corpus_size(corpus));
-    return trainer_snapshot(trainer, NULL);
-}
 
 static GBytes *trained_file(const char *line, int cores)
 {
@@ -66,14 +44,6 @@ static void the_seed_changes_the_answers(void **state G_GNUC_UNUSED)
     json_auto_t *first = explain(one, "good [food]");
     json_auto_t *second = explain(two, "good [food]");
     assert_false(json_equal(first, second));
-}
-
-static char *after_filler(int words, const char *ending)
-{
-    GString *text = g_string_new(NULL);
-    for (int i = 0; i < words; i++)
-        g_string_append(text, "and ");
-    return g_string_free(g_string_append(text, ending), false);
 }
 
 static void an_answer_ignores_the_rest_of_its_batch(void **state G_GNUC_UNUSED)
