@@ -82,7 +82,7 @@ static inline Job *done_if(bool succeeded)
     return succeeded ? job_ready(json_true(), NULL) : NULL;
 }
 
-enum { MOST_ARGUMENTS = 2, MOST_OPTIONS = 8 };
+enum { MOST_ARGUMENTS = 2, MOST_OPTIONS = 12 };
 
 struct Command {
     const char *name;

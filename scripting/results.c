@@ -1,8 +1,6 @@
 #include "scripting/results.h"
 
-#include "scripting/lens.h"
 #include "sessions/compare.h"
-#include "sessions/export.h"
 #include "sessions/exported.h"
 #include "sessions/repeat.h"
 
@@ -24,14 +22,4 @@ Job *results_handle_compare(const Call *call, GError **error)
     Run *other = exported_find(call->workbench, call->words[0], error);
     Comparison comparison = {{call->run, other}, call_option(call, "on"), call->settings, shown};
     return other ? compare_runs(call->workbench, comparison) : NULL;
-}
-
-Job *results_handle_export(const Call *call, GError **error)
-{
-    Export export = {call->runs, call->words[0], call_option(call, "what"), .lens = call->desk->lens};
-    double whole = 1;
-    for (guint i = 0; i < call->runs->len; i++)
-        whole = MAX(whole, ((Run *)call->runs->pdata[i])->epoch);
-    return lens_adjust(&export.lens, call, whole, error) ? export_start(call->workbench, export)
-                                                         : NULL;
 }

@@ -77,6 +77,17 @@ static void join_rows(AttentionLink *link)
             json_array_append(link->rows, row);
 }
 
+static bool is_awaited(const Stream *stream)
+{
+    return stream->busy && (stream->awaited || stream->wanted);
+}
+
+static void settle(AttentionLink *link)
+{
+    if (link->settled && (link->freed || !(is_awaited(&link->own) || is_awaited(&link->pinned))))
+        job_settle(g_steal_pointer(&link->settled), json_incref(link->rows), NULL);
+}
+
 static void release(Attention *attention)
 {
     AttentionLink *link = attention->link;
@@ -111,6 +122,7 @@ static void answered(Job *job, void *data)
     join_rows(attention->link);
     if (stream->stale)
         ask(stream, false);
+    settle(attention->link);
 }
 
 static json_t *sentences_of(const Stream *stream)
@@ -207,6 +219,14 @@ json_t *attention_rows(const Attention *attention)
     return attention->link->rows;
 }
 
+Job *attention_settled(Attention *attention)
+{
+    AttentionLink *link = attention->link;
+    Job *job = link->settled = link->settled ? job_ref(link->settled) : job_pending();
+    settle(link);
+    return job;
+}
+
 int attention_own_rows(const Attention *attention)
 {
     return json_array_size(attention->link->own.rows);
@@ -251,6 +271,7 @@ void attention_free(Attention *attention)
     json_decref(attention->draft);
     json_decref(attention->pins);
     attention->link->freed = true;
+    settle(attention->link);
     release(attention);
 }
 

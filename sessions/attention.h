@@ -25,7 +25,8 @@ struct Attention {
     HeatOptions options;
     double epoch; /* to go back to, or INFINITY */
     bool playing;
-    bool brief; /* for now, show only the selected run's latest attention */
+    bool brief;   /* for now, show only the selected run's latest attention */
+    bool cramped; /* set by the front end: it last drew only the last hop */
 
     uint64_t answers; /* goes up with each answer to a change of these */
     struct AttentionLink *link;
@@ -54,6 +55,9 @@ GPtrArray *attention_runs(const Attention *attention);
  * "pinned". With neither, those of a few dev sentences. Those of an earlier moment have its
  * "epoch". The view keeps the array, and never changes it. */
 json_t *attention_rows(const Attention *attention);
+
+/* A job whose value is those rows, once every change so far has been answered. */
+Job *attention_settled(Attention *attention);
 
 /* How many of them are the sentence's. */
 int attention_own_rows(const Attention *attention);

@@ -6,7 +6,8 @@ set -eu
 build="gcc libc6-dev pkg-config libncurses-dev libreadline-dev liblua5.4-dev libopenblas-dev
        libfftw3-dev libglib2.0-dev libxml2-dev libjansson-dev libxxhash-dev
        libicu-dev libarchive-dev libisal-dev libcurl4-openssl-dev"
-test="g++ libcmocka-dev bats jq tmux procps ncurses-term"
+test="g++ libcmocka-dev bats jq tmux procps ncurses-term
+      libxml2-utils librsvg2-bin texlive-latex-base poppler-utils"
 lint="clang-format clang-tidy lua-check python3-venv"
 python="python3-venv"
 bench="time"

@@ -2,7 +2,9 @@
 #include "scripting/commands/areas.h"
 
 #include "scripting/browse.h"
+#include "scripting/exporting.h"
 #include "scripting/results.h"
+#include "scripting/shading.h"
 #include "scripting/steer.h"
 #include "sessions/figures/report.h"
 
@@ -61,13 +63,18 @@ const Command runs_commands[] = {
      .example = "compare holo-1 memnn-2 on=demo",
      .handler = results_handle_compare, .report = report_comparison, .takes_model = true},
     {"export", {{ARGUMENT_RUNS, "RUNS", .optional = true}, {.kind = ARGUMENT_FILE, .name = "FILE"}},
-     {{"what", .help = "For .svg: curves, loss, score or confusion. For .md, .tex and .csv: results "
-                       "or labels; .csv is otherwise metrics"}, SMOOTH, SCALE, ZOOM},
+     {{"what", .help = "For .svg: curves, loss, score, confusion or attention. For .md, .tex and .csv: "
+                       "results or labels; .tex also attention, and .csv is otherwise metrics"},
+      SMOOTH, SCALE, ZOOM,
+      {"text", .help = "The sentence whose attention to write, with its terms in brackets"},
+      ASPECT, SHADING,
+      {"theme", .help = "For attention: light, dark, safe-light or safe-dark"}},
      .summary = "Write a model, metrics, a figure or a table",
-     .details = "FILE ends in .safetensors, .csv, .svg, .md or .tex, or is a folder/ for "
-                "TensorBoard. RUNS are runs, groups or patterns such as holo-*, with commas between.",
+     .details = "FILE ends in .safetensors, .csv, .svg, .html, .md or .tex, or is a folder/ for "
+                "TensorBoard. RUNS are runs, groups or patterns such as holo-*, with commas between. "
+                "In the Attention view, .svg, .html and .tex hold what is on screen.",
      .example = "export holo-1,memnn-2 results.tex",
-     .handler = results_handle_export, .report = report_export, .takes_model = true},
+     .handler = exporting_handle, .report = report_export, .takes_model = true},
     {"rename", {RUN, {.kind = ARGUMENT_WORD, .name = "NAME"}},
      .summary = "Give a run another name",
      .example = "rename holo-1 baseline",

@@ -19,6 +19,7 @@ typedef struct AttentionLink {
     json_t *rows;     /* of both */
     GPtrArray *held;  /* of Run: those last shown */
     GPtrArray *reels; /* for those of them that have been scrubbed */
+    Job *settled;     /* pending for attention_settled(), or NULL */
     bool freed;       /* but for the jobs that are still to end */
 } AttentionLink;
 

@@ -190,12 +190,13 @@ static void explained(Job *job, void *data)
 {
     g_autofree Waiting *waiting = data;
     g_autoptr(Work) work = waiting->work;
-    if (!job_value(job)) {
-        pass_on(job, waiting->whole);
-        return;
-    }
-    work->heat = heat_new(job_value(job), waiting->options);
-    g_autoptr(Job) writing = start_writing(waiting->workbench, g_steal_pointer(&work));
+    GError *error = job_error(job) ? g_error_copy(job_error(job)) : NULL;
+    if (!error && !json_array_size(job_value(job)))
+        (void)FAIL(&error, "the Attention view is empty; type a sentence there, or give text=");
+    if (!error)
+        work->heat = heat_new(job_value(job), waiting->options);
+    g_autoptr(Job) writing =
+        error ? job_ready(NULL, error) : start_writing(waiting->workbench, g_steal_pointer(&work));
     job_then(writing, pass_on, waiting->whole);
 }
 

@@ -55,11 +55,10 @@ static const char *with_epoch(const Heat *heat, const char *text, json_t *source
     return g_string_chunk_insert(heat->strings, json_is_number(epoch) ? both : text);
 }
 
-static void read_row(Heat *heat, HeatRow *row, json_t *source, bool named)
+static void read_row(Heat *heat, HeatRow *row, json_t *source)
 {
     row->source = source;
     row->aspect = string_of(source, "aspect");
-    row->run = named ? with_epoch(heat, string_of(source, "run"), source) : "";
     row->text = string_of(source, "text");
     row->objection = json_string_value(json_object_get(source, "objection"));
     row->pinned = json_is_true(json_object_get(source, "pinned"));
@@ -104,21 +103,36 @@ static void gather(json_t **sources, int count, bool (*alike)(json_t *, json_t *
 static void read_rows(Heat *heat)
 {
     g_autofree json_t **sources = g_new(json_t *, heat->row_count);
-    bool named = false;
-    for (int i = 0; i < heat->row_count; i++) {
+    for (int i = 0; i < heat->row_count; i++)
         sources[i] = json_array_get(heat->source, i);
-        named |= !agree(sources[0], sources[i], "run") || !agree(sources[0], sources[i], "epoch");
-    }
     gather(sources, heat->row_count, same_words);
     gather(sources, heat->row_count, same_aspect);
     for (int i = 0; i < heat->row_count; i++) {
         HeatRow *row = &heat->rows[i];
-        read_row(heat, row, sources[i], named);
+        read_row(heat, row, sources[i]);
         row->same_aspect = i && same_aspect(sources[i - 1], sources[i]);
         if (!i || !same_words(sources[i - 1], sources[i]))
             heat->blocks[heat->block_count++] = (HeatBlock){row, 0, row->word_count};
         heat->blocks[heat->block_count - 1].row_count++;
     }
+}
+
+/* Names the runs if they differ, and their epochs if those do. It returns a row whose epoch is
+ * every answer's, or NULL. */
+static json_t *name_runs(Heat *heat)
+{
+    json_t *answer = NULL;
+    bool named = false, dated = false;
+    for (const HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
+        answer = answer || row->objection ? answer : row->source;
+        named |= !agree(heat->rows->source, row->source, "run");
+        dated |= !row->objection && !agree(answer, row->source, "epoch");
+    }
+    for (HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
+        const char *run = string_of(row->source, "run");
+        row->run = dated ? with_epoch(heat, run, row->source) : named ? run : "";
+    }
+    return dated ? NULL : answer;
 }
 
 /* ---- The title and the legend ---- */
@@ -154,7 +168,7 @@ static const char *title_of(const Heat *heat, const HeatRow *typical)
     else if (heat->hop_count > 1)
         g_string_append_printf(title, " · hop %d of %d",
                                heat_hop_shown(typical, heat->options.hop) + 1, heat->hop_count);
-    return with_epoch(heat, title->str, *typical->run ? NULL : typical->source);
+    return g_string_chunk_insert(heat->strings, title->str);
 }
 
 static void add_scale(Heat *heat, const char *before, bool is_signed, const char *after)
@@ -197,7 +211,8 @@ Heat *heat_new(json_t *explained, HeatOptions options)
     const HeatRow *typical = typical_row(heat);
     for (int i = 0; i < count; i++)
         heat_lines_make(heat, &heat->rows[i], !typical);
-    heat->title = typical ? title_of(heat, typical) : "attention";
+    heat->title =
+        with_epoch(heat, typical ? title_of(heat, typical) : "attention", name_runs(heat));
     add_keys(heat);
     return heat;
 }

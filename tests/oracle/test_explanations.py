@@ -14,8 +14,9 @@ from test_models import ATTENTIVE, DAG, MEMORY, prepare
 
 CASES: list[Settings] = [
     *(dict(model=m, distance=0.2) for m in MEMORY + ATTENTIVE),
-    dict(model="holo", dim=17, hop_transform=True, vectors=True, freeze=True),
+    dict(model="holo", hop_transform=True, vectors=True, freeze=True),
     dict(model="holo", holo="correlation"),
+    dict(model="holo", dim=17),
     dict(model="tensor", task="category", distance=0.2),
     *(dict(model=m) for m in ("nbow", "lstm", "td-lstm")),
     DAG,

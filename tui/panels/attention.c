@@ -194,6 +194,7 @@ void panel_hops(Canvas canvas, Scene *scene)
         below = 1 + (timeline.caveat && isfinite(attention->epoch));
     Canvas room = canvas_part(inside, 0, above, inside.width, inside.height - above - below);
     g_auto(Fit) fit = fit_heat(room, attention);
+    scene->desk->attention->cramped = fit.heat->options.hop == LAST_HOP;
 
     inside = draw_frame(canvas, scene, fit.heat, "type a sentence, with its [terms] in brackets");
     room = canvas_part(inside, 0, above, room.width, room.height);

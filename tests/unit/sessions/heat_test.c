@@ -65,6 +65,17 @@ static void rows_that_differ_say_what_each_shows(G_GNUC_UNUSED void **state)
     assert_shows(heat, "attention; [/x] hop 2:005 [/y] hop 1:050 [/z] saliency:500");
 }
 
+static void an_epoch_is_in_the_title_unless_the_rows_differ_in_it(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Heat) same =
+        heat_of("[{'run': 'x', 'epoch': 2, " TWO_HOPS "}, {'run': 'y', 'epoch': 2, " TWO_HOPS "}]",
+                (HeatOptions){0});
+    assert_shows(same, "attention · hop 1 of 2 · epoch 2; [/x] :500 [/y] :500");
+    g_autoptr(Heat) mixed = heat_of(
+        "[{'run': 'x', 'epoch': 2, " TWO_HOPS "}, {'run': 'y', " TWO_HOPS "}]", (HeatOptions){0});
+    assert_shows(mixed, "attention · hop 1 of 2; [/x · epoch 2] :500 [/y] :500");
+}
+
 static void scores_share_one_scale_about_their_means(G_GNUC_UNUSED void **state)
 {
     const char *rows = "[{" WORDS "'epoch': 1.5, 'attention': [[0, 0, 1]], 'parts': [{"
@@ -98,6 +109,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_gather_by_sentence_and_then_aspect),
         cmocka_unit_test(rows_that_differ_say_what_each_shows),
+        cmocka_unit_test(an_epoch_is_in_the_title_unless_the_rows_differ_in_it),
         cmocka_unit_test(scores_share_one_scale_about_their_means),
         cmocka_unit_test(effects_are_signed_and_small_ones_are_faint),
     };
