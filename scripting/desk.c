@@ -1,5 +1,6 @@
 #include "scripting/desk.h"
 
+#include "scripting/talk/talk.h"
 enum { PATIENCE_US = 2 * G_USEC_PER_SEC };
 
 Desk *desk_open(Workbench *workbench)
@@ -60,6 +61,7 @@ void desk_stop(Desk *desk)
 
 bool desk_close(Desk *desk)
 {
+    talk_close(desk);
     desk->quitting = true;
     desk_stop(desk);
     for (guint i = 0; i < desk->attendants->len; i++)

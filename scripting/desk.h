@@ -8,6 +8,7 @@
 #include "sessions/workbench.h"
 
 typedef struct Command Command;
+typedef struct Talk Talk;
 
 typedef enum {
     VIEW_TRAIN,
@@ -40,7 +41,8 @@ typedef struct {
 
     /* Set by the front end. */
     bool has_screen;
-    json_t *terminal; /* facts for `doctor`; the desk frees it */
+    bool can_open_screen; /* it has none, but would open one for a talk */
+    json_t *terminal;     /* facts for `doctor`; the desk frees it */
     JobWatcher *watcher;
     void *watcher_data;
 
@@ -48,6 +50,7 @@ typedef struct {
     uint64_t revision; /* goes up with every command */
     View view;
     ThemeChoice theme;
+    Talk *talk;           /* or NULL */
     Attention *attention; /* the view that commands and typing act on: at first, the workbench's */
     char *line_to_edit;   /* for the front end to take, and put in the prompt */
     Lens lens;

@@ -92,12 +92,16 @@ static json_t *help_on_settings(void)
 /* Every key, or only those called `name`. */
 static json_t *add_keys(json_t *help, const char *name)
 {
-    for (int view = -1; view < VIEW_COUNT; view++) {
-        const Binding *binding = view < 0 ? keys_anywhere() : keys_of_view(view);
+    for (int view = -1; view <= VIEW_COUNT; view++) {
+        const Binding *binding = view < 0            ? keys_anywhere()
+                                 : view < VIEW_COUNT ? keys_of_view(view)
+                                                     : keys_of_talk();
         for (; binding->key; binding++) {
             g_autofree char *text =
                 view < 0 ? g_strdup(binding->help)
-                         : g_strdup_printf("In the %s view: %s", view_choices[view], binding->help);
+                : view == VIEW_COUNT
+                    ? g_strdup_printf("In a talk: %s", binding->help)
+                    : g_strdup_printf("In the %s view: %s", view_choices[view], binding->help);
             if (!name || !g_ascii_strcasecmp(binding->key, name))
                 add_entry(help, "keys", binding->key, text);
         }

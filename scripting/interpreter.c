@@ -109,6 +109,8 @@ static void after_job(G_GNUC_UNUSED Job *job, void *data)
 {
     Interpreter *interpreter = data;
     Host *host = &interpreter->host;
+    if (host->exiting && host->desk->talk && !interpreter->arguments)
+        host->exiting = false; /* a talk ends only when its speaker says so */
     /* A script in the workbench's background ends only itself. */
     if (host->exiting && !(interpreter->arguments && host->desk->has_screen)) {
         host->desk->quitting = true;

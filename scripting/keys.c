@@ -56,12 +56,23 @@ const Binding *keys_of_view(View view)
     return tables[view] ?: none;
 }
 
+const Binding *keys_of_talk(void)
+{
+    return talk_keys;
+}
+
 static const Binding *find(const Binding *binding, const char *key, bool typing)
 {
     for (; binding->key; binding++)
         if (g_str_equal(binding->key, key) && !(typing && binding->idle))
             return binding;
     return NULL;
+}
+
+const char *keys_find(const Binding *table, const char *key, bool typing)
+{
+    const Binding *binding = find(table, key, typing);
+    return binding ? binding->line : NULL;
 }
 
 const char *keys_line(const Desk *desk, const char *key, bool typing)

@@ -14,6 +14,10 @@ typedef struct {
 /* Each table ends with a NULL key. */
 const Binding *keys_anywhere(void);
 const Binding *keys_of_view(View view);
+const Binding *keys_of_talk(void);
+
+/* The command line that a key gives in one table, or NULL. */
+const char *keys_find(const Binding *table, const char *key, bool typing);
 
 /* The command line that a key gives just now, or NULL. */
 const char *keys_line(const Desk *desk, const char *key, bool typing);

@@ -3,11 +3,13 @@
 #include "scripting/browse.h"
 #include "scripting/help.h"
 #include "scripting/line.h"
+#include "scripting/talk/talk.h"
 #include "sessions/attention.h"
 
 bool typing_wants_sentences(const Desk *desk)
 {
-    return desk->view == VIEW_ATTENTION;
+    return talk_is_showing(desk->talk) ? talk_slide(desk->talk)->kind == SLIDE_ATTENTION
+                                       : desk->view == VIEW_ATTENTION;
 }
 
 const char *typing_order(const char *line)
@@ -43,7 +45,8 @@ static bool is_plain(const Desk *desk, const Command *command, const Word *word)
 
 bool typing_is_sentence(const Desk *desk, const char *line)
 {
-    const Command *command = line_command(line);
+    /* Nothing that an audience says may be taken for a command. */
+    const Command *command = talk_is_showing(desk->talk) ? NULL : line_command(line);
     if (!typing_wants_sentences(desk) || *line == '/' || !line[strspn(line, " \t\n")] ||
         takes_sentence(command))
         return false;

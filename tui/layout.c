@@ -4,15 +4,6 @@
 
 enum { FRAME = 2, CHARTS_LEAST = 9, CHARTS_AMPLE = 16, CHART_LEAST_WIDTH = 22, LOG_LEAST = 3 };
 
-/* Takes rows off the bottom of `canvas`. */
-static Canvas cut_bottom(Canvas *canvas, int rows)
-{
-    rows = CLAMP(rows, 0, canvas->height);
-    Canvas part = canvas_part(*canvas, 0, canvas->height - rows, canvas->width, rows);
-    *canvas = canvas_part(*canvas, 0, 0, canvas->width, canvas->height - rows);
-    return part;
-}
-
 static Canvas indent(Canvas canvas)
 {
     return canvas_part(canvas, 1, 0, canvas.width - 2, canvas.height);
@@ -48,7 +39,7 @@ static void draw_train(Canvas canvas, Scene *scene)
     int rows = MIN(wanted, MAX(MIN(share, canvas.height - CHARTS_LEAST), 2 + FRAME));
     if (canvas.height - rows < CHARTS_LEAST)
         rows = canvas.height;
-    panel_attention(cut_bottom(&canvas, rows), scene);
+    panel_attention(canvas_cut_bottom(&canvas, rows), scene);
     draw_figures_row(canvas, scene);
 }
 
@@ -57,7 +48,7 @@ static void draw_runs(Canvas canvas, Scene *scene)
     Desk *desk = scene->desk;
     int wanted = browse_roster(desk)->rows->len + 1 + FRAME;
     int spare = MIN(MAX(canvas.height - wanted, (canvas.height + 1) / 2), canvas.height * 2 / 3);
-    Canvas below = cut_bottom(&canvas, spare >= CHARTS_LEAST ? spare : 0);
+    Canvas below = canvas_cut_bottom(&canvas, spare >= CHARTS_LEAST ? spare : 0);
     if (desk->pages)
         browse_move(desk, desk->pages * MAX(canvas.height - 1 - FRAME, 1));
     scene->run = workbench_selected(desk->workbench);
@@ -79,11 +70,11 @@ static void draw_body(Canvas canvas, Scene *scene)
     if (view == VIEW_HELP) {
         panel_help(canvas, scene);
     } else if (view == VIEW_LOG || crowded || (view == VIEW_TRAIN && scene->desk->pages < 0)) {
-        panel_status(indent(cut_bottom(&canvas, 1)), scene);
+        panel_status(indent(canvas_cut_bottom(&canvas, 1)), scene);
         panel_log(canvas, scene);
     } else {
-        log_draw(scene->log, indent(cut_bottom(&canvas, rows)), 0);
-        panel_status(indent(cut_bottom(&canvas, 1)), scene);
+        log_draw(scene->log, indent(canvas_cut_bottom(&canvas, rows)), 0);
+        panel_status(indent(canvas_cut_bottom(&canvas, 1)), scene);
         (view == VIEW_TRAIN  ? draw_train
          : view == VIEW_RUNS ? draw_runs
                              : panel_hops)(canvas, scene);
@@ -100,9 +91,9 @@ void layout_draw(Canvas canvas, Scene *scene, int *cursor_x, int *cursor_y)
     scene->prompt = prompt_state();
     g_array_set_size(scene->targets, 0);
 
-    panel_hints(indent(cut_bottom(&canvas, canvas.height > 4)), scene);
+    panel_hints(indent(canvas_cut_bottom(&canvas, canvas.height > 4)), scene);
     int rows = MIN(panel_prompt_rows(canvas, scene), MAX(canvas.height / 3, 1));
-    panel_prompt(cut_bottom(&canvas, rows), scene, cursor_x, cursor_y);
+    panel_prompt(canvas_cut_bottom(&canvas, rows), scene, cursor_x, cursor_y);
     panel_header(canvas_part(canvas, 0, 0, canvas.width, 1), scene);
     canvas = canvas_part(canvas, 0, 1, canvas.width, canvas.height - 1);
     draw_body(canvas, scene);

@@ -100,6 +100,18 @@ void log_release(Log *log)
     log->revision++;
 }
 
+uint64_t log_length(const Log *log)
+{
+    return log->added;
+}
+
+const char *log_error_since(const Log *log, uint64_t length)
+{
+    const Entry *last = log->added > length ? log->entries.tail->data : NULL;
+    const Figure *figure = last ? figures_at(last->figures, last->index) : NULL;
+    return figure && figure->kind == FIGURE_TEXT && figure->ink == INK_BAD ? figure->text : NULL;
+}
+
 uint64_t log_revision(const Log *log)
 {
     return log->revision;
@@ -162,4 +174,14 @@ int log_draw(Log *log, Canvas canvas, int pages)
             draw_entry(canvas_from(canvas, 0, y), link->data);
     }
     return log->below;
+}
+
+int log_draw_answer(Log *log, Canvas canvas, uint64_t length)
+{
+    guint count = MIN(log->added - MAX(log->echo, length), log->entries.length);
+    int y = 0;
+    for (GList *link = g_queue_peek_nth_link(&log->entries, log->entries.length - count);
+         link && y <= canvas.height; link = link->next)
+        y += draw_entry(canvas_from(canvas, 0, y), link->data);
+    return y;
 }

@@ -54,7 +54,8 @@ static int run(char *const *arguments)
     }
     if (request && g_str_equal(request->command->name, "help"))
         return print_help(request, invocation.workspace);
-    if (!request && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))) {
+    bool on_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    if (!request && !on_terminal) {
         print_note("dymem: ", "the workbench needs a terminal; dymem help lists the commands");
         return 2;
     }
@@ -63,6 +64,7 @@ static int run(char *const *arguments)
                                             : workbench_open(invocation.workspace, &error));
     if (!desk)
         return shell_fail(error);
+    desk->can_open_screen = on_terminal;
     if (request)
         invocation.request->stream = STDOUT_FILENO;
     return request ? shell_run(desk, request) : screen_run(desk);

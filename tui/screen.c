@@ -4,6 +4,7 @@
 #include "tui/screen.h"
 
 #include "scripting/keys.h"
+#include "scripting/talk/talk.h"
 #include "scripting/typing.h"
 #include "scripting/views.h"
 #include "sessions/attention.h"
@@ -12,6 +13,7 @@
 #include "tui/layout.h"
 #include "tui/shell.h"
 #include "tui/signals.h"
+#include "tui/stage.h"
 #include "tui/terminal.h"
 
 #include <errno.h>
@@ -25,6 +27,7 @@ typedef struct {
     Terminal *terminal;
     Capture *capture;
     Scene scene;
+    Stage stage;
     int signals;
     GString *typed; /* bytes that do not yet make an event */
     gint64 typed_at, drawn_at;
@@ -88,7 +91,10 @@ static void draw(Screen *screen)
         note_terminal(screen);
     Grid *grid = terminal_grid(screen->terminal);
     int x, y;
-    layout_draw(canvas_of(grid), &screen->scene, &x, &y);
+    if (talk_is_showing(screen->desk->talk))
+        stage_draw(&screen->stage, canvas_of(grid), &screen->scene, &x, &y);
+    else
+        layout_draw(canvas_of(grid), &screen->scene, &x, &y);
     terminal_show(screen->terminal, grid, x, y);
     screen->drawn = revision(screen);
     screen->drawn_at = now_ms();
@@ -160,7 +166,9 @@ static void handle_input(Screen *screen, bool overdue)
     g_autoptr(GString) bytes = g_string_new(NULL);
     Event event = {.bytes = bytes};
     while (!screen->desk->quitting && input_take(screen->typed, overdue, &event)) {
-        if (event.kind == EVENT_BACKGROUND) {
+        if (stage_take(&screen->stage, &screen->scene, &event)) {
+            follow_prompt(screen);
+        } else if (event.kind == EVENT_BACKGROUND) {
             terminal_set_light(screen->terminal, event.light);
             note_terminal(screen);
         } else if (event.kind == EVENT_MOUSE) {
@@ -261,11 +269,15 @@ static int run(Screen *screen)
     workbench_watch(desk->workbench);
     views_restore(desk);
     prompt_open(desk->workbench, enter_line, screen);
+    if (desk->talk)
+        talk_go(desk->talk, desk->talk->at);
     draw(screen);
-    greet(screen);
+    if (!desk->talk)
+        greet(screen);
     while (!desk->quitting)
         turn(screen);
     prompt_close();
+    talk_close(desk);
     wind_down(screen);
     views_save(desk);
     int status = desk->exit_status;

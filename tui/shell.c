@@ -2,6 +2,7 @@
 
 #include "tui/draw/draw.h"
 #include "tui/printer.h"
+#include "tui/screen.h"
 #include "tui/signals.h"
 
 #include <signal.h>
@@ -151,6 +152,8 @@ int shell_run(Desk *desk, const Request *request)
     g_autoptr(Job) job = request_run(request, desk);
     await(&shell, command->name, job, signals);
     const GError *error = job_done(job) ? job_error(job) : NULL;
+    if (desk->talk && !error && !desk->quitting)
+        return screen_run(desk);
     if (job_done(job) && !error)
         shell_print(request, job_value(job),
                     command->with_curves ? workbench_selected(desk->workbench) : NULL, desk->theme);

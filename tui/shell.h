@@ -3,7 +3,8 @@
 
 #include "scripting/command.h"
 
-/* Runs the request to its end and closes the desk. Returns the exit status. */
+/* Runs the request to its end and closes the desk. If that has made a talk ready, it gives the talk
+ * first. Returns the exit status. */
 int shell_run(Desk *desk, const Request *request);
 
 /* Prints a command's value as figures or as JSON. `run`, if not NULL, adds its curves. */

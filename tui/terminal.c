@@ -225,7 +225,8 @@ void terminal_show(Terminal *terminal, Grid *grid, int x, int y)
     }
     g_clear_pointer(&terminal->shown, grid_free);
     terminal->shown = grid;
-    move(y, x);
+    curs_set(x >= 0);
+    move(MAX(y, 0), MAX(x, 0));
     refresh();
 }
 

@@ -25,7 +25,8 @@ bool terminal_set_theme(Terminal *terminal, ThemeChoice choice);
 /* A blank grid of the terminal's size. */
 Grid *terminal_grid(const Terminal *terminal);
 
-/* Takes the grid, and sends what differs from the last. The cursor is put at (x, y). */
+/* Takes the grid, and sends what differs from the last. The cursor is put at (x, y), or hidden if x
+ * is negative. */
 void terminal_show(Terminal *terminal, Grid *grid, int x, int y);
 
 /* After a resize, or anything else that may have spoilt the screen. */

@@ -8,7 +8,7 @@
 extern const Command runs_commands[], attention_commands[], errors_commands[], files_commands[],
     sweeps_commands[], talk_commands[], views_commands[], general_commands[];
 
-extern const Binding attention_keys[], errors_keys[], sweeps_keys[];
+extern const Binding attention_keys[], errors_keys[], sweeps_keys[], talk_keys[];
 
 // clang-format off
 #define RUN {ARGUMENT_RUN, "RUN", .optional = true}

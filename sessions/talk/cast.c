@@ -1,6 +1,7 @@
 #include "sessions/talk/cast.h"
 
 #include "sessions/figures/report.h"
+#include "sessions/state.h"
 #include "sessions/talk/guest.h"
 
 typedef struct Gathering Gathering;
@@ -17,7 +18,7 @@ typedef struct {
 
 struct Gathering {
     Workbench *workbench;
-    Job *job;
+    Job *job, *whole;
     GPtrArray *runs;
     GError *error; /* the first */
     int count, unfinished;
@@ -47,8 +48,9 @@ static void conclude(Gathering *gathering)
     json_auto_t *value = json_array();
     for (Member *member = gathering->members; member < gathering->members + gathering->count;
          member++) {
-        if (!gathering->error) {
+        if (member->run)
             g_ptr_array_add(gathering->runs, member->run);
+        if (member->run && !gathering->error) {
             json_array_append_new(value, json_pack("{ss sb sO?}", "name", member->run->name,
                                                    "trained", member->trained, "f1",
                                                    json_object_get(member->run->scores, "f1")));
@@ -67,7 +69,7 @@ static void count_down(Gathering *gathering)
     if (--gathering->unfinished == 0)
         conclude(gathering);
     else
-        job_report(gathering->job, "preparing its models",
+        job_report(gathering->whole, "preparing its models",
                    MAX(1 - (double)gathering->unfinished / MAX(gathering->count, 1), 0));
 }
 
@@ -134,6 +136,7 @@ static void train(Member *member)
     Workbench *workbench = member->gathering->workbench;
     GError *error = NULL;
     member->trained = true;
+    workbench_note(workbench, "training %s for the talk", member->settings->name);
     guest_discard(workbench, member->key);
     Run *run = guest_train(workbench, member->settings, member->key, &error);
     if (run)
@@ -156,12 +159,13 @@ static void resolve(Member *member, const char *folder)
         fail(member, error);
 }
 
-Job *cast_gather(Workbench *workbench, json_t *models, const char *folder, GPtrArray *runs)
+Job *cast_gather(Workbench *workbench, json_t *models, const char *folder, GPtrArray *runs,
+                 Job *whole)
 {
     int count = json_array_size(models);
     Gathering *gathering = g_malloc0(sizeof *gathering + count * sizeof(Member));
     Job *job = job_pending();
-    *gathering = (Gathering){workbench, job, g_ptr_array_ref(runs), NULL, count, 1};
+    *gathering = (Gathering){workbench, job, whole, g_ptr_array_ref(runs), NULL, count, 1};
     job_on_cancel(job, cancel, gathering);
     /* All are checked before any trains, so that a slip in the last is not found minutes later. */
     for (int i = 0; i < count; i++) {

@@ -174,7 +174,6 @@ Run *guest_train(Workbench *workbench, const Settings *settings, const char *key
                              .summary = json_deep_copy(record)};
     if (!live_start(run, assignment, NULL, true, error))
         return NULL;
-    run->link->live.assignment.mailbox->watched = !key;
     Shelving shelving = {run, key ? shelf_path(workbench, key) : NULL};
     job_then(run->job, shelve, g_memdup2(&shelving, sizeof shelving));
     return run;
@@ -222,9 +221,13 @@ Job *guest_load(Run *run)
 
 void guests_seat(Workbench *workbench, GPtrArray *runs)
 {
-    g_autoptr(GPtrArray) before = workbench->guests;
+    g_ptr_array_unref(workbench->guests);
     workbench->guests = runs ? g_ptr_array_ref(runs) : g_ptr_array_new();
-    for (guint i = 0; i < before->len; i++)
-        if (!g_ptr_array_find(workbench->guests, before->pdata[i], NULL))
-            workbench_forget_run(workbench, before->pdata[i]);
+}
+
+void guests_dismiss(Workbench *workbench, const GPtrArray *runs)
+{
+    for (guint i = 0; i < runs->len; i++)
+        if (!g_ptr_array_find(workbench->guests, runs->pdata[i], NULL))
+            workbench_forget_run(workbench, runs->pdata[i]);
 }

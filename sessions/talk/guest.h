@@ -24,11 +24,14 @@ Run *guest_train(Workbench *workbench, const Settings *settings, const char *key
 Run *guest_borrow(Workbench *workbench, const char *name, const char *source, const char *folder,
                   GError **error);
 
-/* Reads its weights, which stay in memory until a guests_seat() leaves it out. */
+/* Reads its weights, which stay in memory until it is dismissed. */
 Job *guest_load(Run *run);
 
 /* From now on workbench_find() knows these, and no others, by any name that no run has. */
 void guests_seat(Workbench *workbench, GPtrArray *runs);
+
+/* Ends the use of those that are not seated. */
+void guests_dismiss(Workbench *workbench, const GPtrArray *runs);
 
 /* Deletes the shelves that no talk has used for a long time. */
 void guests_prune(Workbench *workbench);

@@ -94,6 +94,14 @@ Canvas canvas_from(Canvas canvas, int x, int y)
     return canvas_part(canvas, x, y, canvas.width - x, ENDLESS);
 }
 
+Canvas canvas_cut_bottom(Canvas *canvas, int rows)
+{
+    rows = CLAMP(rows, 0, canvas->height);
+    Canvas part = canvas_part(*canvas, 0, canvas->height - rows, canvas->width, rows);
+    *canvas = canvas_part(*canvas, 0, 0, canvas->width, canvas->height - rows);
+    return part;
+}
+
 Canvas canvas_hidden(Canvas canvas)
 {
     canvas.bottom = canvas.top;

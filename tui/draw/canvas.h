@@ -47,6 +47,9 @@ Canvas canvas_part(Canvas canvas, int x, int y, int width, int height);
 /* All that lies to the right of x and below y, however far down; y may be negative, to scroll. */
 Canvas canvas_from(Canvas canvas, int x, int y);
 
+/* Takes rows off the bottom of `canvas`. */
+Canvas canvas_cut_bottom(Canvas *canvas, int rows);
+
 /* As wide, but showing nothing: drawing on it measures. */
 Canvas canvas_hidden(Canvas canvas);
 

@@ -17,6 +17,9 @@ typedef struct {
 
 Plotted draw_chart(Canvas canvas, const Chart *chart);
 
+/* Under a row with its title and legend. */
+void draw_titled_chart(Canvas canvas, const Chart *chart);
+
 /* On the first row, ending before `end`; left out if it would reach back past `start`. */
 void draw_legend(Canvas canvas, int start, int end, const Chart *chart);
 

@@ -2,11 +2,16 @@
 
 enum { CHART_WIDTH = 72, CHART_HEIGHT = 11, MATRIX_ROOM = 10 };
 
+void draw_titled_chart(Canvas canvas, const Chart *chart)
+{
+    draw_legend(canvas, canvas_text(canvas, 0, 0, BOLD, chart->title), canvas.width, chart);
+    draw_chart(canvas_part(canvas, 0, 1, canvas.width, canvas.height - 1), chart);
+}
+
 static int flow_chart(Canvas canvas, const Chart *chart)
 {
-    canvas = canvas_part(canvas, 0, 0, MIN(canvas.width, CHART_WIDTH), CHART_HEIGHT);
-    draw_legend(canvas, canvas_text(canvas, 0, 0, BOLD, chart->title), canvas.width, chart);
-    draw_chart(canvas_part(canvas, 0, 1, canvas.width, CHART_HEIGHT - 1), chart);
+    draw_titled_chart(canvas_part(canvas, 0, 0, MIN(canvas.width, CHART_WIDTH), CHART_HEIGHT),
+                      chart);
     return CHART_HEIGHT;
 }
 

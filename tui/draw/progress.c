@@ -45,8 +45,9 @@ void draw_run_progress(Canvas canvas, const Run *run)
     if (json_is_object(dev)) {
         x = canvas_text(canvas, x, 0, INK_MUTED, " · best dev F1 ");
         x = canvas_print(canvas, x, 0, BOLD, "%.1f", number_at(dev, "f1"));
-        x = canvas_print(canvas, x, 0, INK_MUTED, " at epoch %g",
-                         number_at(run->summary, "best_epoch"));
+        if (x + text_width(" at epoch ") + digits <= canvas.width)
+            x = canvas_print(canvas, x, 0, INK_MUTED, " at epoch %g",
+                             number_at(run->summary, "best_epoch"));
     }
     if (json_is_object(test) && x + 13 <= canvas.width)
         canvas_print(canvas, canvas_text(canvas, x, 0, INK_MUTED, " · test "), 0, BOLD, "%.1f",

@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { TIMELINE_FROM = 9 }; /* rows */
+enum { STEADY_FROM = 70 };  /* columns; with fewer, the words need them all */
 
 /* ---- Frames ---- */
 
@@ -95,7 +96,7 @@ static Fit fit_styles(Canvas canvas, Heat *heat, bool effects)
         if (compared) /* models are easier to compare with nothing between their verdicts */
             fit.style.verdicts = VERDICTS_ONE;
         fit.style.paths = DETAIL_FULL;
-        fit.style.steady = true;
+        fit.style.steady = canvas.width >= STEADY_FROM;
         fit.rows = draw_heat(canvas_hidden(canvas), heat, fit.style);
     }
     return fit;
