@@ -16,7 +16,9 @@ int cores_available(void)
         if (quota > 0)
             cores = (int)fmin(cores, quota / g_ascii_strtod(period, NULL));
     }
-    return MAX(cores, 1);
+    /* Not every cluster confines a job to the CPUs that it was given. */
+    gint64 granted = g_ascii_strtoll(g_getenv("SLURM_CPUS_ON_NODE") ?: "", NULL, 10);
+    return MAX(granted > 0 && granted < cores ? (int)granted : cores, 1);
 }
 
 void cores_join(Cores *cores)

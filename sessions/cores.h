@@ -8,7 +8,8 @@ typedef struct {
     atomic_int users;
 } Cores;
 
-/* The cores that this process may use: its affinity, within its cgroup's quota. */
+/* The cores that this process may use: its affinity, within its cgroup's quota and Slurm's grant.
+ */
 int cores_available(void);
 
 /* Bracket a spell of computing. */

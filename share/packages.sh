@@ -13,6 +13,7 @@ python="python3-venv"
 bench="time"
 bundle="python3 xz-utils libacl1-dev libbz2-dev liblz4-dev liblzma-dev libzstd-dev nettle-dev"
 fuzz="clang libclang-rt-dev"
+slurm="slurmctld slurmd slurm-client munge"
 
 wanted=
 for group; do
@@ -24,6 +25,7 @@ for group; do
     bench) wanted="$wanted $bench" ;;
     bundle) wanted="$wanted $bundle" ;;
     fuzz) wanted="$wanted $fuzz" ;;
+    slurm) wanted="$wanted $slurm" ;;
     *) echo "packages.sh: no group is named $group" >&2 && exit 2 ;;
     esac
 done
@@ -49,3 +51,13 @@ echo "Installing what dymem needs:"
 echo "  ${sudo}apt-get update && $sudo$install"
 ${sudo}apt-get update -qq
 ${sudo}env DEBIAN_FRONTEND=noninteractive $install
+
+# The tests start daemons of their own, so the services that came with these packages stay off.
+for package in $missing; do
+    case $package in
+    slurmctld | slurmd | munge)
+        ${sudo}update-rc.d "$package" disable
+        ${sudo}invoke-rc.d --quiet "$package" stop
+        ;;
+    esac
+done
