@@ -33,7 +33,7 @@ static const char macros[] =
     "  \\setbox0\\vbox{\\offinterlineskip#2}}\n"
     "\\def\\HeatSide#1#2{\\HeatColumn{}{#2}\\setbox#1\\hbox{\\unhbox#1\\box0\\kern.4em}}\n"
     "\\long\\def\\HeatBand#1{\\nointerlineskip\\hbox{\\colorbox{heat-shade0}{\\vbox{\\kern.6ex\n"
-    "  \\hbox to\\linewidth{#1\\hss}\\kern.6ex}}}\\penalty0\\kern-.2pt}\n"
+    "  \\hbox to\\linewidth{#1\\hfil}\\kern.6ex}}}\\penalty0\\kern-.2pt}\n"
     "\\def\\HeatLine{\\HeatBand{\\copy4\\box2\\hfill\\ifx\\HeatFirst\\relax\\else\\copy6\\fi}%\n"
     "  \\let\\HeatFirst\\relax}\n"
     "\\def\\HeatPanel{\\setbox2\\hbox{}\\setbox4\\hbox{}\\setbox6\\hbox{\\kern.6em}"
