@@ -8,6 +8,8 @@
 /* A page can break only between boxes, so a taller panel is cut into several. */
 enum { MOST_LINES = 40 };
 
+enum { REPLACEMENT = 0xfffd }; /* which LuaTeX takes for broken input */
+
 /* It makes no register and leaves no definition, so a document can hold any number of them. Its
  * boxes are: 0 a cell or a column, 2 the line so far, 4 the labels, 6 the verdicts and 8 a term. */
 static const char macros[] =
@@ -34,9 +36,9 @@ static const char macros[] =
     "\\def\\HeatSide#1#2{\\HeatColumn{}{#2}\\setbox#1\\hbox{\\unhbox#1\\box0\\kern.4em}}\n"
     "\\long\\def\\HeatBand#1{\\nointerlineskip\\hbox{\\colorbox{heat-shade0}{\\vbox{\\kern.6ex\n"
     "  \\hbox to\\linewidth{#1\\hfil}\\kern.6ex}}}\\penalty0\\kern-.2pt}\n"
-    "\\def\\HeatLine{\\HeatBand{\\copy4\\box2\\hfill\\ifx\\HeatFirst\\relax\\else\\copy6\\fi}%\n"
+    "\\def\\HeatLine{\\HeatBand{\\copy4\\box2\\ifx\\HeatFirst\\relax\\else\\copy6\\fi}%\n"
     "  \\let\\HeatFirst\\relax}\n"
-    "\\def\\HeatPanel{\\setbox2\\hbox{}\\setbox4\\hbox{}\\setbox6\\hbox{\\kern.6em}"
+    "\\def\\HeatPanel{\\setbox2\\hbox{}\\setbox4\\hbox{}\\setbox6\\hbox{\\kern1em}"
     "\\def\\HeatFirst{}}\n"
     "\\def\\HeatWord#1{\\HeatColumn\\hss{#1}%\n"
     "  "
@@ -56,7 +58,7 @@ static void put_text(GString *out, const char *text)
         gunichar letter = g_utf8_get_char(text);
         char one[8] = "";
         g_unichar_to_utf8(letter, one);
-        if (g_unichar_iscntrl(letter) || !g_unichar_isdefined(letter))
+        if (g_unichar_iscntrl(letter) || !g_unichar_isdefined(letter) || letter == REPLACEMENT)
             g_string_append_printf(out, "\\fbox{\\tiny %04X}", letter);
         else if (g_unichar_iszerowidth(letter))
             g_string_append_printf(out, "\\HeatChar{}{%s}", one);

@@ -33,7 +33,7 @@ static void put_text(Sheet *sheet, int x, int y, const char *anchor, const Plate
     escape_xml(g_string_append_c(out, '>'), cell->text);
     if (cell->style & STYLE_NUMBER)
         g_string_append_printf(out,
-                               "<tspan font-size=\"%d\" font-weight=\"normal\">\u00a0%s</tspan>",
+                               "<tspan font-size=\"%d\" font-weight=\"normal\" dx=\"3\">%s</tspan>",
                                PLATE_SMALL_TYPE, cell->number.text);
     g_string_append(out, "</text>\n");
 }

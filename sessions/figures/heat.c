@@ -188,7 +188,7 @@ static void add_keys(Heat *heat)
     if (weights)
         add_scale(heat, "less", false, heat->saliency ? "more weight" : "more attention");
     if (scores)
-        add_scale(heat, "score: below", true, "above the mean");
+        add_scale(heat, "lowers", true, "raises attention");
     if (effects)
         add_scale(heat, "against", true, "for the predicted label");
     if (heat->has_unknown)

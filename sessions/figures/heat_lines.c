@@ -51,19 +51,23 @@ static double origin_of(const HeatLine *line, int words)
     return sum / MAX(count, 1);
 }
 
-/* Shades the row's lines from `first` on, on one scale. */
-static void shade(HeatRow *row, int first, double scale)
+static void shade_about(HeatLine *line, int words, double origin, double scale)
+{
+    for (int i = 0; i < words; i++)
+        line->inks[i] = heat_shade((line->values[i] - origin) / scale, line->is_signed);
+}
+
+/* Shades the row's lines from `first` on, on one scale of at least `scale`, and returns that. */
+static double shade(HeatRow *row, int first, double scale)
 {
     for (HeatLine *line = row->lines + first; line < row->lines + row->line_count; line++) {
         double origin = origin_of(line, row->word_count);
         for (int i = 0; i < row->word_count; i++)
             scale = fmax(scale, fabs(line->values[i] - origin));
     }
-    for (HeatLine *line = row->lines + first; line < row->lines + row->line_count; line++) {
-        double origin = origin_of(line, row->word_count);
-        for (int i = 0; i < row->word_count; i++)
-            line->inks[i] = heat_shade((line->values[i] - origin) / scale, line->is_signed);
-    }
+    for (HeatLine *line = row->lines + first; line < row->lines + row->line_count; line++)
+        shade_about(line, row->word_count, origin_of(line, row->word_count), scale);
+    return scale;
 }
 
 static void add_scores(HeatRow *row, const char *label, json_t *values)
@@ -83,14 +87,18 @@ static void add_hop(HeatRow *row, const char *label, int hop, bool with_parts)
     shade(row, first,
           4.0 / MAX(row->word_count, 8)); /* evenly spread attention must not look sure */
 
+    json_t *distance = json_object_get(parts, "distance");
+    add_scores(row, "distance", distance);
     first = row->line_count;
-    add_scores(row, "distance", json_object_get(parts, "distance"));
     add_scores(row, "learned", json_object_get(parts, "scores"));
     const char *name;
     json_t *share;
     json_object_foreach (json_object_get(parts, "shares"), name, share)
         add_scores(row, name, share);
-    shade(row, first, LEAST_SCORE);
+    /* The distance term grows with the text, and would wash the rest out if it set the scale. */
+    double scale = shade(row, first, LEAST_SCORE);
+    if (distance)
+        shade_about(&row->lines[first - 1], row->word_count, 0, scale);
 }
 
 static const char *hop_label(const Heat *heat, const HeatRow *row, int hop, bool labelled)

@@ -169,6 +169,14 @@ class Bench:
         rows = [[key, *map(str, times)] for key, times in figures.json.items()]
         table("From a key to its frame, at 120×36", ["Key", "Median, ms", "Worst, ms"], rows)
 
+    def explain(self) -> None:
+        models = (*MODELS, "nbow", "atae-lstm")
+        runs = [self.train(f"model={model}", "epochs=2").json["run"] for model in models]
+        times = self.dymem("run", HERE / "explain.lua", *runs).json
+        header = [f"{method}, {words}" for words in (18, 500) for method in ("Attention", "Leave-one-out", "Gradients")]
+        rows = [[model, *row] for model, row in zip(models, times)]
+        table("One explanation, in ms, by method and words", ["Model", *header], rows)
+
     def reviews(self, count: int, new_words: bool = True) -> Path:
         """A CSV of the training file's examples, shuffled and repeated, each text made different."""
         lines = self.dymem("data", self.files["train"], "rows=true").output.splitlines()
@@ -321,7 +329,7 @@ class Bench:
 
 def main() -> None:
     sections = ("epochs", "accuracy", "paths", "screen", "browse", "predict", "scaling", "vectors", "lexicon")
-    sections += ("listing", "sharing", "checkpoints")
+    sections += ("explain", "listing", "sharing", "checkpoints")
     named = (*sections, "session")  # which takes an hour
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(named) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(named)}")

@@ -76,13 +76,13 @@ static void an_epoch_is_in_the_title_unless_the_rows_differ_in_it(G_GNUC_UNUSED 
     assert_shows(mixed, "attention · hop 1 of 2; [/x · epoch 2] :500 [/y] :500");
 }
 
-static void scores_share_one_scale_about_their_means(G_GNUC_UNUSED void **state)
+static void the_learned_scores_set_one_scale_for_all_the_parts(G_GNUC_UNUSED void **state)
 {
     const char *rows = "[{" WORDS "'epoch': 1.5, 'attention': [[0, 0, 1]], 'parts': [{"
-                       "'scores': [15, 10, 5], 'alone': [1, 0, 0], 'distance': [-2, -1, 0],"
+                       "'scores': [15, 10, 5], 'alone': [1, 0, 0], 'distance': [-40, -1, 0],"
                        "'shares': {'p': [9, 9, 9], 'q': [6, 1, -4]}}]}]";
     g_autoptr(Heat) heat = heat_of(rows, (HeatOptions){.parts = true});
-    assert_shows(heat, "attention · epoch 1.5; [/] attention:005 no distance:500 distance:-10+1 "
+    assert_shows(heat, "attention · epoch 1.5; [/] attention:005 no distance:500 distance:-5-10 "
                        "learned:+50-5 p:000 q:+50-5");
     assert_int_equal(heat->key_count, 2);
     g_autoptr(Heat) plain = heat_of(rows, (HeatOptions){0});
@@ -110,7 +110,7 @@ int main(void)
         cmocka_unit_test(rows_gather_by_sentence_and_then_aspect),
         cmocka_unit_test(rows_that_differ_say_what_each_shows),
         cmocka_unit_test(an_epoch_is_in_the_title_unless_the_rows_differ_in_it),
-        cmocka_unit_test(scores_share_one_scale_about_their_means),
+        cmocka_unit_test(the_learned_scores_set_one_scale_for_all_the_parts),
         cmocka_unit_test(effects_are_signed_and_small_ones_are_faint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
