@@ -113,8 +113,13 @@ static void add_objection(json_t *rows, const Witness *witness, json_t *sentence
     json_array_append_new(rows, objection_row(witness, &example, objection));
 }
 
-static char *want_of_aspect(const Model *model)
+/* A view says this at nearly every sentence's first words, so it must not read as an error. */
+static char *want_of_aspect(const Model *model, bool lenient)
 {
+    if (lenient)
+        return g_strdup(model->settings->task == TASK_TERM
+                            ? "no known term; [bracket] or choose one"
+                            : "no category found; choose one");
     if (model->settings->task == TASK_TERM)
         return g_strdup("the text has no term that the model knows; mark one with brackets, as in "
                         "\"Nice [place]\"");
@@ -177,7 +182,8 @@ static void hear_sentence(const Hearing *hearing, json_t *sentence, json_t *rows
         if (!error && parsed->marked->examples->len) {
             explain_examples(rows, w, parsed->marked->examples, hearing->asked.inquiry);
         } else {
-            g_autofree char *want = error ? NULL : want_of_aspect(w->predictor->model);
+            g_autofree char *want =
+                error ? NULL : want_of_aspect(w->predictor->model, hearing->asked.lenient);
             add_objection(rows, w, sentence, error ? error->message : want);
         }
         if (hearing->count == 1 && json_object_get(sentence, "pinned"))

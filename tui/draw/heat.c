@@ -106,8 +106,9 @@ static int draw_row(Canvas canvas, const Score *score, const HeatRow *row, Stret
     }
     y += draw_lattice(canvas_part(text, 0, y, columns->words, text.height), row, score->places,
                       words, score->style.paths);
+    bool due = score->answered ? !words.from : words.to == row->word_count;
     int named = row->objection ? y : 0;
-    if (row->objection && words.to == row->word_count && (first || !unanimous))
+    if (row->objection && due && (first || !unanimous))
         y += canvas_paragraph(canvas_from(text, 0, y), INK_MUTED | ITALIC, row->objection);
     if (y > named && !unanimous)
         canvas_fit(canvas, 0, named, columns->run - gutter_of(columns),
@@ -148,7 +149,10 @@ static int draw_staves(Canvas canvas, const Score *score, const HeatRow *rows, i
 static int draw_aspect(Canvas canvas, const Score *score, const HeatRow *rows, int count)
 {
     const Columns *columns = &score->columns;
-    g_autofree char *name = aspect_text(score->heat, rows);
+    int answering = 0;
+    while (rows[answering].objection && answering + 1 < count)
+        answering++;
+    g_autofree char *name = aspect_text(score->heat, &rows[answering]);
     if (rows->pinned)
         canvas_put(canvas, 0, 0, INK_WARNING, U'•');
     int y = columns->headings && *name;

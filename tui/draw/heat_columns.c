@@ -124,13 +124,13 @@ static void economise(Canvas canvas, const Heat *heat, Columns *columns)
 Columns columns_measure(Canvas canvas, const Heat *heat, HeatStyle style)
 {
     Columns columns = {.bar = canvas.width >= 110 ? 12 : 6};
-    int name_most = CLAMP(canvas.width / 6, 10, NAME_MOST);
+    int name_most = CLAMP(canvas.width / 5, 10, NAME_MOST);
     for (const HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
         g_autofree char *aspect = aspect_text(heat, row);
         columns.pin = MAX(columns.pin, 2 * row->pinned);
         widen(&columns.aspect, aspect, 0, name_most);
         if (style.steady && (*aspect || row->objection))
-            columns.aspect = MAX(columns.aspect, name_most * 2 / 3 + 2 * GUTTER);
+            columns.aspect = MAX(columns.aspect, name_most / 2 + 2 * GUTTER);
         widen(&columns.run, row->run, 0, NAME_MOST);
         for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++)
             widen(&columns.label, line->label, line->part, NAME_MOST);
