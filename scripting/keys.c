@@ -3,8 +3,8 @@
 #include "scripting/commands/areas.h"
 
 static const Binding general_keys[] = {
-    {"Tab", NULL, .help = "Complete a command, setting, value, run or path", .hint = "complete"},
     {"F1", "view help", .help = "Open or close the help", .hint = "help"},
+    {"Tab", NULL, .help = "Complete a command, setting, value, run or path", .hint = "complete"},
     {"F2", "view next", .help = "Next view", .hint = "next view"},
     {"Shift-Tab", "view previous", .help = "Previous view"},
     {"Alt-1", "view train", .help = "Curves, confusion and attention"},

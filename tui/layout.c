@@ -64,7 +64,7 @@ static void draw_runs(Canvas canvas, Scene *scene)
 static void draw_body(Canvas canvas, Scene *scene)
 {
     View view = scene->desk->view;
-    int usual = MAX(LOG_LEAST, canvas.height / 6);
+    int usual = view == VIEW_ATTENTION ? 1 + canvas.height / 20 : MAX(LOG_LEAST, canvas.height / 6);
     int rows = MAX(usual, log_wanted_rows(scene->log, indent(canvas)));
     bool crowded = rows > usual && rows > canvas.height - 1 - 2 * FRAME;
     if (view == VIEW_HELP) {

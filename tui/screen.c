@@ -11,6 +11,7 @@
 #include "sessions/figures/report.h"
 #include "tui/input.h"
 #include "tui/layout.h"
+#include "tui/pace.h"
 #include "tui/shell.h"
 #include "tui/signals.h"
 #include "tui/stage.h"
@@ -20,7 +21,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { FRAME_MS = 50, PROGRESS_MS = 100 };
+enum { PROGRESS_MS = 100 };
 
 typedef struct {
     Desk *desk;
@@ -31,6 +32,7 @@ typedef struct {
     int signals;
     GString *typed; /* bytes that do not yet make an event */
     gint64 typed_at, drawn_at;
+    Pace pace;
     uint64_t drawn;   /* the revision on screen */
     char *previewed;  /* the prompt's line, when the attention view was last told of it */
     uint64_t answers; /* how many of that view's were in by the last frame */
@@ -83,9 +85,16 @@ static void follow_prompt(Screen *screen)
         screen->scene.scroll = 0;
 }
 
+/* Whether the user is waiting for the next frame: after a key, and again for its heat map. */
+static bool is_awaited(const Screen *screen)
+{
+    return screen->urgent || screen->answers != screen->desk->attention->answers;
+}
+
 static void draw(Screen *screen)
 {
     follow_prompt(screen);
+    bool awaited = is_awaited(screen);
     screen->answers = screen->desk->attention->answers;
     if (terminal_set_theme(screen->terminal, screen->desk->theme))
         note_terminal(screen);
@@ -95,6 +104,7 @@ static void draw(Screen *screen)
         stage_draw(&screen->stage, canvas_of(grid), &screen->scene, &x, &y);
     else
         layout_draw(canvas_of(grid), &screen->scene, &x, &y);
+    pace_frame(&screen->pace, grid, awaited);
     terminal_show(screen->terminal, grid, x, y);
     screen->drawn = revision(screen);
     screen->drawn_at = now_ms();
@@ -105,12 +115,12 @@ static void draw(Screen *screen)
 static gint64 next_frame(const Screen *screen)
 {
     const Run *run = workbench_selected(screen->desk->workbench);
-    if (screen->urgent || screen->answers != screen->desk->attention->answers)
+    if (is_awaited(screen))
         return 0;
     if (revision(screen) != screen->drawn)
-        return screen->drawn_at + FRAME_MS;
+        return screen->drawn_at + screen->pace.rest_ms;
     if (console_is_busy(screen->scene.console) || (run && run->state == RUN_PREPARING))
-        return screen->drawn_at + PROGRESS_MS;
+        return screen->drawn_at + MAX(PROGRESS_MS, screen->pace.rest_ms);
     return G_MAXINT64;
 }
 
@@ -312,5 +322,6 @@ int screen_run(Desk *desk)
     }
     log_free(screen.scene.log);
     g_free(screen.previewed);
+    pace_clear(&screen.pace);
     return status;
 }

@@ -36,8 +36,7 @@ static void reel_changed(void *data)
 {
     Attention *attention = data;
     attention->workbench->revision++;
-    if (is_scrubbed(attention))
-        attention_renew(attention);
+    attention_renew(attention);
 }
 
 void scrub_moments(Attention *attention, Moment *moments)
@@ -121,7 +120,7 @@ void scrub_tick(Attention *attention)
         return;
     attention->epoch = next;
     attention->playing = isfinite(next);
-    attention_refresh(attention);
+    reel_changed(attention);
 }
 
 bool attention_scrub(Attention *attention, const char *where, GError **error)

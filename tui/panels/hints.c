@@ -28,7 +28,10 @@ static int draw_hints(Canvas canvas, int x, const Binding *binding)
 static void draw_keys(Canvas canvas, const Desk *desk)
 {
     int x = desk->talk ? draw_hints(canvas, 0, keys_of_talk()) : 0;
-    x = draw_hints(canvas, draw_hints(canvas, x, keys_of_view(desk->view)), keys_anywhere());
+    /* However many keys a view has, there is room for the one that lists them all. */
+    x = draw_hints(canvas_part(canvas, 0, 0, canvas.width - strlen("   F1 help"), 1), x,
+                   keys_of_view(desk->view));
+    x = draw_hints(canvas, x, keys_anywhere());
     if (desk->scripts->len && x + (int)strlen("Lua") <= canvas.width)
         canvas_right(canvas, canvas.width, 0, INK_WARNING,
                      canvas.width - x > 14 ? "Lua is running" : "Lua");
