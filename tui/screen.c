@@ -129,7 +129,7 @@ static void enter_line(const char *line, void *data)
     Screen *screen = data;
     if (line)
         console_enter(screen->scene.console, line);
-    else
+    else if (!screen->desk->talk)
         screen->desk->quitting = true;
 }
 

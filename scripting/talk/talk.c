@@ -189,6 +189,7 @@ static void saved(Job *job, void *desk)
         return;
     stop_watching(talk);
     Deck *deck = talk->next = deck_open(desk, talk->deck->path);
+    talk->desk->revision++;
     start_watching(talk, deck);
     job_then(deck->job, reopened, deck);
 }

@@ -59,7 +59,7 @@ save() { sed "$1" deck.lua >deck.new && mv deck.new deck.lua; }
     present 4 'finished'
     save 's/seconds = 1 /seconds = 3000 /'
     shows 'epoch [01]/2'
-    save 's/"Fast", model = one, seconds = 3000/"Fast", model = one, seconds = 5/'
+    save 's/"Fast", model = one, seconds = 3000/"Fast", model = one, seconds = 4/'
     shows 'finished'
     press NPage && shows Curves
     press PPage && shows 'epoch [012]/2.* left'
@@ -94,7 +94,7 @@ save() { sed "$1" deck.lua >deck.new && mv deck.new deck.lua; }
     enter 'os.exit(3)' && hides oops
     enter 'while true do end' && shows 'Lua working'
     press C-c && shows interrupted
-    press C-c C-c C-d C-d
+    press C-c C-c C-d C-d C-r C-d C-c
     enter 'while true do end' && shows 'Lua working'
     press Home && shows 'the subtitle'
 }
@@ -130,7 +130,7 @@ save() { sed "$1" deck.lua >deck.new && mv deck.new deck.lua; }
     write_deck
     open 80 24
     enter 'scene next' && shows 'no talk is being given'
-    enter 'talk deck.lua scene=6' && shows Confusion
+    enter 'talk deck.lua scene=6' && shows 'gold.pred'
     press C-t && shows 'back to the talk'
     enter 'scene 2' && shows 'Some plain words'
     press C-t && enter talk && shows 'Some plain words'

@@ -19,6 +19,11 @@ static bool is(const Press *press, const char *key)
     return g_str_equal(press->key, key);
 }
 
+static bool is_backspace(const Press *press)
+{
+    return is(press, "\177") || is(press, "\b");
+}
+
 /* What was half typed belongs to the place that is being left. */
 static void move(const Press *press, const char *line)
 {
@@ -43,7 +48,7 @@ static void press_in_still(const Press *press)
 {
     if (is(press, " ") || is(press, "Enter"))
         move(press, "scene next");
-    else if (is(press, "\177") || is(press, "\b"))
+    else if (is_backspace(press))
         move(press, "scene previous");
     else if (is(press, "b") || is(press, "B"))
         move(press, "scene blank");
@@ -73,23 +78,31 @@ static void press_in_prompt(const Press *press)
         prompt_type(press->bytes->str, press->bytes->len);
 }
 
-/* A b that starts a line waits to see what follows. True if this key is used up. */
+/* A b that starts a line waits for a letter to follow it, and a second b takes it back. True if
+ * this key is used up. */
 static bool hold_b(Press *press, bool held)
 {
-    bool undone = is(press, "b") || is(press, "\177") || is(press, "\b");
-    if (held && !undone && !keys_find(keys_of_talk(), press->key, false)) {
+    bool is_b = is(press, "b") && !press->typing;
+    if (!held || is_b) {
+        press->stage->holds_b = is_b && !held;
+        return is_b;
+    }
+    if (keys_find(keys_of_talk(), press->key, false))
+        return false;
+    if (!g_ascii_iscntrl(*press->bytes->str)) {
         prompt_type("b", 1);
         press->typing = true;
+        return false;
     }
-    press->stage->holds_b = !held && !press->typing && is(press, "b");
-    return held ? undone : press->stage->holds_b;
+    press->stage->holds_b = !is_backspace(press) && !is(press, "Ctrl-C") && !is(press, "\025");
+    return true;
 }
 
 static void press_on_stage(Press *press, bool held_b)
 {
     SlideKind kind = talk_slide(press->talk)->kind;
-    if (is(press, "Ctrl-Z") || (is(press, "Esc") && !prompt_wants_escape()) ||
-        (slide_takes_typing(talk_slide(press->talk)) && hold_b(press, held_b)))
+    if ((slide_takes_typing(talk_slide(press->talk)) && hold_b(press, held_b)) ||
+        is(press, "Ctrl-Z") || (is(press, "Esc") && !prompt_wants_escape()))
         return;
     const char *line = keys_find(keys_of_talk(), press->key, press->typing);
     if (line)
