@@ -270,7 +270,7 @@ bool run_revive(Run *run, json_t *given, GError **error)
 {
     RunLink *link = run->link;
     if (!check_room(link->workbench, 1, error) ||
-        !(link->lease = lease_take(link->workbench->workspace, run->name, error)))
+        !(link->lease = lease_take(run_workspace(run), run->name, error)))
         return false;
     if (revive(run, given, error))
         return true;

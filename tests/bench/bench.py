@@ -164,6 +164,11 @@ class Bench:
         figures = measure(sys.executable, HERE / "screen.py", self.binary, *self.settings, *PAPER, "model=tensor")
         table("The screen", ["Measure", "Value"], [[key, str(value)] for key, value in figures.json.items()])
 
+    def talk(self) -> None:
+        figures = measure(sys.executable, HERE / "talk.py", self.binary)
+        rows = [[key, str(value)] for key, value in figures.json.items()]
+        table("The bundled talk, at 120×36", ["Measure", "Value"], rows)
+
     def browse(self) -> None:
         figures = measure(sys.executable, HERE / "browse.py", self.binary)
         rows = [[key, *map(str, times)] for key, times in figures.json.items()]
@@ -329,7 +334,7 @@ class Bench:
 
 def main() -> None:
     sections = ("epochs", "accuracy", "paths", "screen", "browse", "predict", "scaling", "vectors", "lexicon")
-    sections += ("explain", "listing", "sharing", "checkpoints")
+    sections += ("explain", "talk", "listing", "sharing", "checkpoints")
     named = (*sections, "session")  # which takes an hour
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(named) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(named)}")

@@ -61,12 +61,12 @@ class Workbench:
 
 
 @contextmanager
-def opened(binary: str, workspace: str) -> Iterator[Workbench]:
+def opened(binary: str, workspace: str, *arguments: str) -> Iterator[Workbench]:
     pid, terminal = pty.fork()
     if pid == 0:
         fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", 36, 120, 0, 0))
         given = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "DYMEM_WORKSPACE": workspace}
-        os.execve(binary, [binary], os.environ | given)
+        os.execve(binary, [binary, *arguments], os.environ | given)
     try:
         yield Workbench(pid, terminal)
     finally:

@@ -113,6 +113,17 @@ save() { sed "$1" deck.lua >deck.new && mv deck.new deck.lua; }
     [[ $(ls workspace/talks | wc -l) == 3 ]]
 }
 
+@test "every scene survives a tiny terminal" {
+    present 1 'the subtitle'
+    for size in '1 1' '9 3' '24 7'; do
+        tmux resize-window -x "${size% *}" -y "${size#* }"
+        for _ in {1..8}; do press NPage && write 'a [b]' && sleep 0.02; done
+        press C-c Home
+    done
+    tmux resize-window -x 60 -y 16
+    shows 'the subtitle'
+}
+
 @test "a still scene sends nothing" {
     present 7 'Two +Nice'
     tmux pipe-pane "cat >'$PWD/sent'"

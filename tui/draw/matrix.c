@@ -44,7 +44,8 @@ static void draw_cell(Canvas cell, const Matrix *matrix, int row, int column, in
 void draw_matrix(Canvas canvas, const Matrix *matrix)
 {
     int size = MAX(matrix->size, 1), names = name_width(matrix), digits = count_width(matrix);
-    int width = CLAMP((canvas.width - names - F1_WIDTH) / size, digits + 1, MAX(CELL_MOST, digits));
+    int width = CLAMP((canvas.width - names - F1_WIDTH) / size, digits + 1,
+                      MAX(MAX(CELL_MOST, canvas.width / 7), digits));
     int height = (CLAMP((canvas.height - 1) / size, 1, MAX(width / 2, 1)) - 1) |
                  1; /* odd, to have a middle */
     int end = names + size * width + F1_WIDTH;

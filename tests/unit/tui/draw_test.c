@@ -1,4 +1,6 @@
 /* Drawing, as the plain printer shows it. */
+#include "tui/draw/banner.h"
+#include "tui/draw/prose.h"
 #include "tui/log.h"
 #include "tui/printer.h"
 
@@ -95,12 +97,38 @@ static void the_log_reflows_and_holds_still_while_it_is_read(G_GNUC_UNUSED void 
     log_free(log);
 }
 
+static void prose_joins_lines_hangs_items_and_keeps_stray_marks(G_GNUC_UNUSED void **state)
+{
+    static const char text[] = "  *one\n  two* 2 * 3\\\n`x\n\n- 电池 is good enough\n- b";
+    g_autoptr(Grid) grid = grid_new(14, 6, true);
+    assert_int_equal(draw_prose(canvas_of(grid), text, (ProseStyle){.air = 1}), 6);
+    assert_shows(grid, "one two 2 * 3|`x||• 电池 is good|  enough|• b|");
+    assert_int_equal(grid_row(grid, 0)[6].pen, INK_ACCENT | BOLD);
+    assert_int_equal(grid_row(grid, 0)[8].pen, INK_TEXT);
+    assert_int_equal(draw_prose(canvas_hidden(canvas_of(grid)), text, (ProseStyle){0}), 5);
+}
+
+static void a_banner_is_whole_or_absent(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Grid) grid = grid_new(14, 5, true);
+    Canvas canvas = canvas_of(grid);
+    assert_int_equal(draw_banner(canvas, INK_TEXT, "it wide", 2, false), 0);
+    assert_int_equal(draw_banner(canvas, INK_TEXT, "é", 2, false), 0);
+    assert_int_equal(draw_banner(canvas_hidden(canvas), INK_TEXT, "it it", 2, false), 11);
+    assert_int_equal(draw_banner(canvas, INK_TEXT, "lt", 2, false), 5);
+    for (int i = 0; i < grid->width * grid->height; i++)
+        grid->cells[i] = (GridCell){{grid->cells[i].pen & REVERSE ? '#' : ' '}, INK_TEXT};
+    assert_shows(grid, "##      ######|##        ##|##        ##|##        ##|######    ##|");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(controls_and_broken_text_are_made_harmless),
         cmocka_unit_test(wide_characters_are_never_halved),
         cmocka_unit_test(paragraphs_wrap_at_spaces_and_break_long_words),
+        cmocka_unit_test(prose_joins_lines_hangs_items_and_keeps_stray_marks),
+        cmocka_unit_test(a_banner_is_whole_or_absent),
         cmocka_unit_test(a_spike_reaches_the_top_of_the_chart),
         cmocka_unit_test(a_wrapped_command_means_the_same_to_a_shell),
         cmocka_unit_test(the_log_reflows_and_holds_still_while_it_is_read),
