@@ -11,6 +11,7 @@ Desk *desk_open(Workbench *workbench)
     desk->workbench = workbench;
     desk->attention = workbench_attention(workbench);
     desk->theme = theme_recall(workbench_folder(workbench));
+    desk->errors = browser_new(workbench);
     desk->scripts = g_ptr_array_new();
     desk->attendants = g_ptr_array_new();
     desk->marked = g_ptr_array_new();
@@ -79,6 +80,7 @@ bool desk_close(Desk *desk)
     g_ptr_array_unref(desk->attendants);
     g_ptr_array_unref(desk->marked);
     listing_clear(&desk->listing);
+    browser_free(desk->errors);
     json_decref(desk->terminal);
     g_free(desk->line_to_edit);
     g_free(desk);

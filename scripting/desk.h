@@ -2,6 +2,7 @@
  * opens one desk, on the main thread. */
 #pragma once
 
+#include "sessions/errors/browser.h"
 #include "sessions/figures/chart.h"
 #include "sessions/figures/roster.h"
 #include "sessions/theme.h"
@@ -55,6 +56,7 @@ typedef struct {
     char *line_to_edit;   /* for the front end to take, and put in the prompt */
     Lens lens;
     Listing listing;
+    Browser *errors;
     GPtrArray *marked; /* of Run: those whose curves are overlaid */
     int hop;           /* the one shown, from 1; 0 for the last */
     int pages;         /* scrolled down, or up if negative, since the front end last cleared this */

@@ -8,8 +8,9 @@
 
 bool typing_wants_sentences(const Desk *desk)
 {
-    return talk_is_showing(desk->talk) ? talk_slide(desk->talk)->kind == SLIDE_ATTENTION
-                                       : desk->view == VIEW_ATTENTION;
+    if (talk_is_showing(desk->talk))
+        return talk_slide(desk->talk)->kind == SLIDE_ATTENTION;
+    return desk->view == VIEW_ATTENTION || (desk->view == VIEW_ERRORS && desk->errors->editing);
 }
 
 const char *typing_order(const char *line)

@@ -192,6 +192,15 @@ static json_t *skipped_in(Dataset *const files[PART_COUNT])
     return skipped;
 }
 
+void material_hold_out(const Dataset *all, const Settings *settings, GArray *train, GArray *dev)
+{
+    if (settings->split == SPLIT_RANDOM)
+        split_at_random(all, MIN(PAPER_DEV_EXAMPLES, all->examples->len / 3), settings->seed, train,
+                        dev);
+    else
+        split_by_text(all, DEV_SHARE, settings->seed, train, dev);
+}
+
 static void divide(const Material *material, const Settings *settings, GArray *train, GArray *dev)
 {
     const Dataset *all = material->files[PART_TRAIN];
@@ -199,11 +208,8 @@ static void divide(const Material *material, const Settings *settings, GArray *t
     if (given) {
         g_array_append_vals(train, all->examples->data, all->examples->len);
         g_array_append_vals(dev, given->examples->data, given->examples->len);
-    } else if (settings->split == SPLIT_RANDOM) {
-        split_at_random(all, MIN(PAPER_DEV_EXAMPLES, all->examples->len / 3), settings->seed, train,
-                        dev);
     } else {
-        split_by_text(all, DEV_SHARE, settings->seed, train, dev);
+        material_hold_out(all, settings, train, dev);
     }
 }
 

@@ -14,7 +14,7 @@
  *   vectors/                          imported vectors, named by content
  *   downloads/                        fetched files
  *   index.json                        see workspace/index.h
- *   pins.json, view.json
+ *   pins.json, view.json, theme.json
  *
  * Every JSON file, and the first line of every JSON-lines file, has a "format" number. Any thread
  * may call these. */

@@ -1,6 +1,7 @@
 #include "tui/layout.h"
 
 #include "scripting/browse.h"
+#include "tui/panels/errors.h"
 
 enum { FRAME = 2, CHARTS_LEAST = 9, CHARTS_AMPLE = 16, CHART_LEAST_WIDTH = 22, LOG_LEAST = 3 };
 
@@ -75,9 +76,10 @@ static void draw_body(Canvas canvas, Scene *scene)
     } else {
         log_draw(scene->log, indent(canvas_cut_bottom(&canvas, rows)), 0);
         panel_status(indent(canvas_cut_bottom(&canvas, 1)), scene);
-        (view == VIEW_TRAIN  ? draw_train
-         : view == VIEW_RUNS ? draw_runs
-                             : panel_hops)(canvas, scene);
+        (view == VIEW_TRAIN    ? draw_train
+         : view == VIEW_ERRORS ? panel_errors
+         : view == VIEW_RUNS   ? draw_runs
+                               : panel_hops)(canvas, scene);
     }
 }
 

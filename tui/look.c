@@ -104,6 +104,8 @@ static Tone basic_text(Ink ink, Theme theme)
         [THEME_SAFE_LIGHT] = {BLUE, BLUE, BLACK, RED,    BLUE, RED, BLACK, GREEN, CYAN, MAGENTA},
     };
     // clang-format on
+    if (ink == INK_FAINT && theme & THEME_LIGHT) /* dim black is black, but bold black is grey */
+        return (Tone){BLACK, OWN, .bold = true};
     if (ink < INK_ACCENT)
         return (Tone){OWN, OWN, .dim = ink != INK_TEXT};
     bool pale = ink >= INK_PALE;
@@ -165,8 +167,8 @@ Tone look_tone(const Look *look, Pen pen)
 
 gunichar look_glyph(const Look *look, gunichar glyph)
 {
-    static const gunichar signs[] = U"─━╸╌│╭╮╰╯┤┬╲★•▸›·…–°×↑↓┄╵┗┛╹┊▲●±←→○├▁▂▃▄▅▆▇█";
-    static const char ascii[] = "-==.|++++++\\**>>-~-?x^v.'##!:^*~<>o+__..--##";
+    static const gunichar signs[] = U"─━╸╌│╭╮╰╯┤┬╲★•▸›·…–°×↑↓┄╵┗┛┏┓┃╹┊▲●±←→○├▁▂▃▄▅▆▇█";
+    static const char ascii[] = "-==.|++++++\\**>>-~-?x^v.'#####!:^*~<>o+__..--##";
     if (look->unicode || glyph < 0x80)
         return glyph;
     if (glyph >> 8 == 0x28) /* braille: which of its halves have dots */

@@ -5,7 +5,7 @@
 #include "sessions/figures/report.h"
 #include "sessions/material.h"
 
-static json_t *read_saved(const char *path, const char *name, GError **error)
+json_t *answers_read(const char *path, const char *name, GError **error)
 {
     g_autofree char *text = NULL;
     if (!path || !g_file_get_contents(path, &text, NULL, NULL))
@@ -38,8 +38,8 @@ static bool pair_up(json_t *first, json_t *second)
 
 json_t *answers_saved(char *const paths[2], const char *const names[2], GError **error)
 {
-    json_auto_t *first = read_saved(paths[0], names[0], error);
-    json_auto_t *second = first ? read_saved(paths[1], names[1], error) : NULL;
+    json_auto_t *first = answers_read(paths[0], names[0], error);
+    json_auto_t *second = first ? answers_read(paths[1], names[1], error) : NULL;
     if (!second)
         return NULL;
     bool same = json_array_size(first) == json_array_size(second);

@@ -6,6 +6,9 @@
 #include "datasets/dataset.h"
 #include "engine/predictor.h"
 
+/* One run's file of answers on dev, in which "predicted" is its label alone. */
+json_t *answers_read(const char *path, const char *name, GError **error);
+
 /* From two runs' files of answers on dev; an error unless their examples are the same. */
 json_t *answers_saved(char *const paths[2], const char *const names[2], GError **error);
 

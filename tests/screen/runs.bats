@@ -4,17 +4,6 @@ load tmux
 
 quick() { dymem train "${QUICK[@]}" "$@" >/dev/null 2>&1; }
 
-# mouse BUTTON COLUMN ROW, from 1: 0 is the left button, 2 the right, and 64 the wheel going up.
-mouse() { write $'\e['"<$1;$2;$3M"$'\e['"<$1;$2;$3m"; }
-
-# click BUTTON TEXT, on the first place where the screen has it.
-click() {
-    local found before
-    found=$(screen | grep -nF -m1 -- "$2")
-    before=${found#*:} before=${before%%"$2"*}
-    mouse "$1" $((${#before} + 1)) "${found%%:*}"
-}
-
 listed() { [[ $(screen | grep -oP '^│ .{4}\K\w+(?= +finished)' | xargs) == "$1" ]]; }
 
 @test "runs are sorted, filtered and overlaid, and the workbench reopens so" {

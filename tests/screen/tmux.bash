@@ -27,6 +27,17 @@ hides() { eventually off_screen "$1"; }
 has_colour() { screen -e | grep -qF -- "$1"; }
 pane_is() { [[ $(tmux display-message -p "$1") == "$2" ]]; }
 
+# mouse BUTTON COLUMN ROW, from 1: 0 is the left button, 2 the right, and 64 the wheel going up.
+mouse() { write $'\e['"<$1;$2;$3M"$'\e['"<$1;$2;$3m"; }
+
+# click BUTTON TEXT, on the first place where the screen has it.
+click() {
+    local found before
+    found=$(screen | grep -nF -m1 -- "$2")
+    before=${found#*:} before=${before%%"$2"*}
+    mouse "$1" $((${#before} + 1)) "${found%%:*}"
+}
+
 # shell [COLUMNS ROWS]
 shell() {
     tmux new-session -d -x "${1:-100}" -y "${2:-30}" \

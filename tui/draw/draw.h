@@ -25,6 +25,11 @@ void draw_legend(Canvas canvas, int start, int end, const Chart *chart);
 
 /* Cells grow to use the room there is. */
 void draw_matrix(Canvas canvas, const Matrix *matrix);
+
+/* The same, telling `visit` where each cell in sight went. */
+typedef void CellVisitor(Canvas cell, int row, int column, void *data);
+void draw_matrix_cells(Canvas canvas, const Matrix *matrix, CellVisitor *visit, void *data);
+
 int draw_matrix_least_width(const Matrix *matrix);
 
 /* Of prior paths: only those that lean one way; the neutral ones too; and their trust as well,

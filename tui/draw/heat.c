@@ -14,7 +14,7 @@ typedef struct {
     bool answered;         /* by any row of the block */
 } Score;
 
-static Pen word_pen(const HeatRow *row, const HeatLine *line, int index)
+Pen word_pen(const HeatRow *row, const HeatLine *line, int index)
 {
     const HeatWord *word = &row->words[index];
     Pen pen = line->inks[index] ?: word->unknown || line->part ? INK_MUTED : INK_TEXT;

@@ -22,6 +22,8 @@ Stretch *place_words(Canvas canvas, const Heat *heat, const HeatBlock *block, in
 char *word_text(Canvas canvas, const Heat *heat, const HeatRow *row, const HeatLine *line,
                 int index);
 
+Pen word_pen(const HeatRow *row, const HeatLine *line, int index);
+
 /* Among terms, a row of another task says what it is about. */
 char *aspect_text(const Heat *heat, const HeatRow *row);
 

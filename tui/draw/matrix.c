@@ -41,7 +41,12 @@ static void draw_cell(Canvas cell, const Matrix *matrix, int row, int column, in
                  matrix->counts[row * matrix->size + column]);
 }
 
-void draw_matrix(Canvas canvas, const Matrix *matrix)
+typedef struct {
+    Canvas canvas; /* in the middle of the room */
+    int names, width, height, end;
+} Placing;
+
+static Placing place(Canvas canvas, const Matrix *matrix)
 {
     int size = MAX(matrix->size, 1), names = name_width(matrix), digits = count_width(matrix);
     int width = CLAMP((canvas.width - names - F1_WIDTH) / size, digits + 1,
@@ -51,16 +56,39 @@ void draw_matrix(Canvas canvas, const Matrix *matrix)
     int end = names + size * width + F1_WIDTH;
     canvas = canvas_from(canvas, MAX(0, (canvas.width - end) / 2),
                          MAX(0, (canvas.height - 1 - size * height) / 2));
+    return (Placing){canvas, names, width, height, end};
+}
+
+static Canvas cell_at(const Placing *at, int row, int column)
+{
+    return canvas_part(at->canvas, at->names + column * at->width, 1 + row * at->height, at->width,
+                       at->height);
+}
+
+void draw_matrix_cells(Canvas canvas, const Matrix *matrix, CellVisitor *visit, void *data)
+{
+    Placing at = place(canvas, matrix);
+    int digits = count_width(matrix);
+    canvas = at.canvas;
     canvas_text(canvas, 0, 0, INK_MUTED,
-                names > 9 || (names == 9 && width > 5) ? "gold╲pred" : "gold");
-    canvas_right(canvas, end, 0, INK_MUTED, "F1");
+                at.names > 9 || (at.names == 9 && at.width > 5) ? "gold╲pred" : "gold");
+    canvas_right(canvas, at.end, 0, INK_MUTED, "F1");
     for (int row = 0; row < matrix->size; row++) {
-        int top = 1 + row * height, middle = top + (height - 1) / 2;
-        draw_heading(canvas_part(canvas, names + row * width, 0, width, 1), matrix->labels[row]);
-        canvas_fit(canvas, 0, middle, names - 1, INK_TEXT, matrix->labels[row]);
-        for (int column = 0; column < matrix->size; column++)
-            draw_cell(canvas_part(canvas, names + column * width, top, width, height), matrix, row,
-                      column, digits);
-        canvas_right(canvas, end, middle, INK_TEXT, "%.1f", matrix->f1[row]);
+        int middle = 1 + row * at.height + (at.height - 1) / 2;
+        draw_heading(canvas_part(canvas, at.names + row * at.width, 0, at.width, 1),
+                     matrix->labels[row]);
+        canvas_fit(canvas, 0, middle, at.names - 1, INK_TEXT, matrix->labels[row]);
+        for (int column = 0; column < matrix->size; column++) {
+            Canvas cell = cell_at(&at, row, column);
+            draw_cell(cell, matrix, row, column, digits);
+            if (visit && cell.top < cell.bottom && cell.x < cell.right)
+                visit(cell, row, column, data);
+        }
+        canvas_right(canvas, at.end, middle, INK_TEXT, "%.1f", matrix->f1[row]);
     }
+}
+
+void draw_matrix(Canvas canvas, const Matrix *matrix)
+{
+    draw_matrix_cells(canvas, matrix, NULL, NULL);
 }

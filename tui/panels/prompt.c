@@ -28,9 +28,9 @@ static int draw_line(Canvas canvas, const Scene *scene, Place *cursor)
     Place at = {start, 0};
     start = start < canvas.width / 4 ? start : 0;
     for (int i = 0, length;; i += length) {
-        char character[32];
+        char character[32] = "";
         length = text_prefix(line + i, 0);
-        g_strlcpy(character, line + i, MIN(length + 1, (int)sizeof character));
+        memcpy(character, line + i, MIN(length, (int)sizeof character - 1));
         if (at.x + MAX(text_width(character), 1) > canvas.width)
             at = (Place){start, at.y + 1};
         if (i <= scene->prompt.point)
