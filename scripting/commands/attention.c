@@ -164,7 +164,7 @@ static Job *handle_attention(const Call *call, GError **error)
     if (call->words[0])
         attention_set_sentence(attention, call->words[0], call_option(call, "aspect"));
     attend(call->desk);
-    return done_if(true);
+    return attention_settled(attention);
 }
 
 static Job *handle_aspect(const Call *call, GError **error)
@@ -173,7 +173,10 @@ static Job *handle_aspect(const Call *call, GError **error)
     const char *given = call_option(call, "row");
     if (given && !g_ascii_string_to_unsigned(given, 10, 1, G_MAXINT, &row, NULL))
         return (void)FAIL_USAGE(error, "row must be a number from 1"), NULL;
-    return done_if(attention_choose(call->desk->attention, call->words[0], (int)row - 1, error));
+    Attention *attention = call->desk->attention;
+    return attention_choose(attention, call->words[0], (int)row - 1, error)
+               ? attention_settled(attention)
+               : NULL;
 }
 
 static Job *handle_edit(const Call *call, GError **error)
@@ -217,7 +220,8 @@ const Command attention_commands[] = {
      {{"models", .help = "The runs to compare; + adds the selected one, or takes it out"},
       ASPECT, SHADING, {"next", .help = "Step method, hop, parts or weights to its next value"}},
      .summary = "Choose what the Attention view shows",
-     .details = "With no text and no option it puts the view back as it was.",
+     .details = "With no text and no option it puts the view back as it was. Its value is the "
+                "view's rows.",
      .example = "attention models=holo-1,tensor-2 method=leave-one-out",
      .handler = handle_attention, .screen_only = true},
     {"aspect", {{ARGUMENT_WORD, "WHICH", .choices = aspect_choices}},

@@ -113,7 +113,8 @@ void reel_wind(Reel *reel)
     Workbench *workbench = run->link->workbench;
     guint count = reel->moments->len;
     double epoch = count ? moment_after(moment_at(reel, count - 1)->epoch) : 0;
-    if (reel->job || !reel->replay || workbench->closing || run->epoch <= 0 || epoch > run->epoch)
+    if (!reel->wanted || reel->job || !reel->replay || workbench->closing || run->epoch <= 0 ||
+        epoch > run->epoch)
         return;
     reel->next.epoch = epoch;
     replay_update(reel->replay, run);

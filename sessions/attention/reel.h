@@ -14,6 +14,7 @@ typedef struct {
     Run *run;
     GArray *moments; /* of Moment, in order */
     size_t budget;   /* in bytes; the first moment and the last two are kept whatever it is */
+    bool wanted;     /* while it is not, no more are rebuilt */
     char *caveat;    /* why there will be no more, or why they are not exact; or NULL */
 
     LoopCall *changed; /* called after each new moment, and on a failure */

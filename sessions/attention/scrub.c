@@ -41,15 +41,18 @@ static void reel_changed(void *data)
 
 void scrub_moments(Attention *attention, Moment *moments)
 {
-    const GPtrArray *held = attention->link->held;
-    GPtrArray *reels = attention->link->reels;
-    for (guint i = attention->brief ? 0 : reels->len; i--;)
-        if (!g_ptr_array_find((GPtrArray *)held, ((Reel *)reels->pdata[i])->run, NULL))
+    GPtrArray *held = attention->link->held, *reels = attention->link->reels;
+    for (guint i = reels->len; i--;) {
+        Reel *reel = reels->pdata[i];
+        reel->wanted = false;
+        if (!attention->brief && !g_ptr_array_find(held, reel->run, NULL))
             g_ptr_array_remove_index(reels, i);
+    }
     for (guint i = 0; is_scrubbed(attention) && i < held->len; i++) {
         Reel *reel = find_reel(attention, held->pdata[i]);
         if (!reel)
             g_ptr_array_add(reels, reel = reel_new(held->pdata[i], reel_changed, attention));
+        reel->wanted = true;
         reel->budget = MOMENTS_BYTES / held->len;
         reel_wind(reel);
     }

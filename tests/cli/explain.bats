@@ -24,3 +24,24 @@ load helpers
     run -0 dymem explain holo 'Nice [place]'
     [[ $output != *saliency* ]]
 }
+
+@test "several models are set word under word, and one that cannot answer says why" {
+    dymem train "${QUICK[@]}" name=holo >/dev/null 2>&1
+    dymem train "${QUICK[@]}" model=memnn name=memnn >/dev/null 2>&1
+    printf 'text,aspect,label\n' >reviews.csv
+    for i in {1..9}; do printf 'good %d,food,positive\nslow %d,service,negative\n' "$i" "$i"; done >>reviews.csv
+    dymem train train=reviews.csv task=category epochs=1 dim=8 name=kinds >/dev/null 2>&1
+    train_dag
+    text='Nice [place] but the [burgers] were awful'
+    run -0 dymem explain holo,memnn "$text" method=leave-one-out
+    [[ $(grep were <<<"$output" | awk '{ print index($0, "were") }' | uniq -c | awk '{ print $1 }') == 4 ]]
+    run -0 dymem explain holo,kinds,dag "$text" --json
+    holds '[.[] | select(.run == "kinds") | .objection | test("no category")] == [true, true]'
+    holds '[.[] | select(.run != "kinds") | .label | type] == ["string", "string", "string"]'
+    holds '[.[].words] | unique | length == 1'
+    run -0 dymem explain holo "$text" hop=all parts=true
+    [[ $output == *"hop 2 "* && $output == *" correlation "* && $output == *" distance "* ]]
+    refuses 1 'no category "place"' explain kinds "$text"
+    refuses 2 'not one of attention' explain holo "$text" method=magic
+    refuses 1 nobody explain holo,nobody "$text"
+}

@@ -44,7 +44,10 @@ load tmux
     press F3
     shows 'attention · hop 1 of'
     press F2
+    enter 'Nice [place]'
     shows 'every hop'
+    press F3
+    shows 'attention · hop 1 of'
     press F1
     shows 'explain \[RUN\] TEXT'
     press F1
