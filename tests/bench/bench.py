@@ -169,6 +169,11 @@ class Bench:
         rows = [[key, str(value)] for key, value in figures.json.items()]
         table("The bundled talk, at 120×36", ["Measure", "Value"], rows)
 
+    def attention(self) -> None:
+        figures = measure(sys.executable, HERE / "attention.py", self.binary, *self.settings)
+        rows = [[key, str(value)] for key, value in figures.json.items()]
+        table("Key to heat map with three models while one trains, and bytes sent", ["Measure", "Value"], rows)
+
     def browse(self) -> None:
         figures = measure(sys.executable, HERE / "browse.py", self.binary)
         rows = [[key, *map(str, times)] for key, times in figures.json.items()]
@@ -334,7 +339,7 @@ class Bench:
 
 def main() -> None:
     sections = ("epochs", "accuracy", "paths", "screen", "browse", "predict", "scaling", "vectors", "lexicon")
-    sections += ("explain", "talk", "listing", "sharing", "checkpoints")
+    sections += ("attention", "explain", "talk", "listing", "sharing", "checkpoints")
     named = (*sections, "session")  # which takes an hour
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(named) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(named)}")
