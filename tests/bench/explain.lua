@@ -2,7 +2,7 @@
 -- usage: dymem run explain.lua RUN...
 
 local filler = " the soup was good and we liked the wine but it came late and cold ."
-local short = "Nice [place] but the [burgers] were awful and we waited an hour for them, never again!"
+local short = "Nice [place] but the [burgers] were awful and we waited an hour for it, never again!"
 local texts = { short, "The [staff] was rude" .. filler:rep(31) }
 local methods = { "attention", "leave-one-out", "integrated-gradients" }
 
