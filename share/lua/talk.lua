@@ -73,7 +73,7 @@ talk.attention {
   "Learned, or near?",
   models = holo, sentence = "Nice place, [burgers] were awful", parts = true,
   caption = "We gave it a head start: a *distance* term favours words near the aspect. "
-    .. "Only the rest was *learned*.",
+    .. "Only the rest was *learned*. Blue is high.",
 }
 
 talk.attention {

@@ -111,7 +111,8 @@ static void draw_slide(Canvas canvas, const Stage *stage, Scene *scene, int *cur
     const Slide *slide = talk_slide(talk);
     if (slide->kind != SLIDE_TITLE)
         cut_top(&canvas, draw_heading(canvas, talk));
-    draw_caption(&canvas, slide);
+    if (!exhibit_has_strayed(&talk->exhibit)) /* it is about the deck's sentence */
+        draw_caption(&canvas, slide);
     switch (slide->kind) {
     case SLIDE_TITLE: slide_draw_title(canvas, slide); break;
     case SLIDE_TEXT: slide_draw_text(canvas, slide); break;
