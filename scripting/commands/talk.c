@@ -134,7 +134,7 @@ const Binding talk_keys[] = {
     {"End", "scene last", .help = "Last scene", .idle = true},
     {".", "scene blank", .help = "Blank the screen, until the next key", .idle = true},
     {"Ctrl-T", "scene leave", .help = "To the workbench, and back", .hint = "back to the talk"},
-    {"Ctrl-Q", NULL, .help = "Twice, end the talk"},
+    {"Ctrl-Q", NULL, .help = "Twice, end the talk", .hint = "end it"},
     {0},
 };
 // clang-format on

@@ -31,7 +31,8 @@ static void draw_keys(Canvas canvas, const Desk *desk)
     /* However many keys a view has, there is room for the one that lists them all. */
     x = draw_hints(canvas_part(canvas, 0, 0, canvas.width - strlen("   F1 help"), 1), x,
                    keys_of_view(desk->view));
-    x = draw_hints(canvas, x, keys_anywhere());
+    if (!desk->talk) /* which gives Ctrl-D another meaning */
+        x = draw_hints(canvas, x, keys_anywhere());
     if (desk->scripts->len && x + (int)strlen("Lua") <= canvas.width)
         canvas_right(canvas, canvas.width, 0, INK_WARNING,
                      canvas.width - x > 14 ? "Lua is running" : "Lua");

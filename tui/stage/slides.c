@@ -151,9 +151,13 @@ void slide_draw_training(Canvas canvas, const Scene *scene)
     bottom -= gap;
     if (view) {
         Canvas tight = canvas_part(canvas, 0, 0, canvas.width, 1);
-        int rows = MAX(panel_attention_bare(canvas_hidden(tight), view, NULL), 2);
+        /* For a moment the run has no weights, which is not worth telling an audience. */
+        bool answered = json_object_get(json_array_get(attention_rows(view), 0), "label");
+        int rows = answered ? panel_attention_bare(canvas_hidden(tight), view, NULL) : 2;
         rows = MIN(rows, MAX(bottom - CHART_LEAST, 1));
-        panel_attention_bare(canvas_part(canvas, 0, bottom - rows, canvas.width, rows), view, NULL);
+        if (answered)
+            panel_attention_bare(canvas_part(canvas, 0, bottom - rows, canvas.width, rows), view,
+                                 NULL);
         bottom -= rows + gap;
     }
     canvas = canvas_part(canvas, 0, 0, canvas.width, bottom);
