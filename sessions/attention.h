@@ -96,10 +96,12 @@ bool attention_choose(Attention *attention, const char *which, int row, GError *
 bool attention_scrub(Attention *attention, const char *where, GError **error);
 
 typedef struct {
-    Run *run;       /* of those shown, the one that has trained longest; or NULL */
-    double shown;   /* the epoch whose weights answer; INFINITY for the run's own */
-    double rebuilt; /* the last epoch whose weights are in memory; -1 for none */
-    bool busy;
+    Run *run;           /* of those shown, the one that has trained longest; or NULL */
+    bool among;         /* there are others */
+    double shown;       /* the epoch whose weights answer; INFINITY for the run's own */
+    double rebuilt;     /* the last epoch whose weights are in memory; -1 for none */
+    bool busy;          /* a replay is under way */
+    bool waiting;       /* and has yet to reach the epoch that is wanted */
     const char *caveat; /* why a run's moments are missing or not exact; or NULL */
 } Timeline;
 

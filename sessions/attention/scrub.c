@@ -63,13 +63,15 @@ void scrub_moments(Attention *attention, Moment *moments)
 Timeline attention_timeline(const Attention *attention)
 {
     const GPtrArray *held = attention->link->held;
-    Timeline timeline = {.shown = INFINITY, .rebuilt = -1};
+    Timeline timeline = {.among = held->len > 1, .shown = INFINITY, .rebuilt = -1};
     for (guint i = 0; i < held->len; i++) {
         Run *run = held->pdata[i];
         const Reel *reel = find_reel(attention, run);
         if (!timeline.run || run->epoch > timeline.run->epoch)
             timeline.run = run;
         timeline.busy |= reel && reel->job;
+        timeline.waiting |=
+            reel && reel->job && reel->wanted && reel->next.epoch <= attention->epoch;
         timeline.caveat = timeline.caveat ?: reel ? reel->caveat : NULL;
     }
     const Reel *reel = find_reel(attention, timeline.run);

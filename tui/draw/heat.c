@@ -26,7 +26,8 @@ static int draw_words(Canvas canvas, const Score *score, const HeatRow *row, con
                       Stretch words)
 {
     bool numbers = has_numbers_below(canvas, score->heat) && !row->objection;
-    for (int i = words.from; i < words.to && canvas.y < canvas.bottom; i++) {
+    bool in_sight = canvas.y + numbers >= canvas.top && canvas.y < canvas.bottom;
+    for (int i = words.from; i < words.to && in_sight; i++) {
         Stretch at = score->places[i];
         g_autofree char *text = word_text(canvas, score->heat, row, line, i);
         Pen pen = word_pen(row, line, i);

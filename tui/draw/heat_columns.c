@@ -3,8 +3,9 @@
 enum { NAME_MOST = 20, VERDICT_MOST = 12, SHORT_VERDICT = 3, NUMBER_WIDTH = 5 };
 enum { PATH_LABEL_MOST = 14, OTHERS_FROM = 90 };
 
-/* The room that a short sentence needs; and how far from the words a verdict can be followed. */
-enum { WORDS_LEAST = 40, VERDICT_REACH = 80 };
+/* The room that a short sentence needs, and with its weights; and how far from the words a verdict
+ * can be followed. */
+enum { WORDS_LEAST = 40, PLAIN_WORDS_LEAST = 56, VERDICT_REACH = 80 };
 
 char *word_text(Canvas canvas, const Heat *heat, const HeatRow *row, const HeatLine *line,
                 int index)
@@ -45,16 +46,19 @@ char *verdict_short(const Verdict *verdict)
     return g_strndup(verdict->label, text_prefix(verdict->label, SHORT_VERDICT));
 }
 
+/* The rows of a block have the same words, so in colour only their marks and numbers differ. */
 static int word_width(Canvas canvas, const Heat *heat, const HeatBlock *block, int index)
 {
-    int width = 1;
-    for (const HeatRow *row = block->rows; row < block->rows + block->row_count; row++)
-        for (const HeatLine *line = row->lines; line < row->lines + row->line_count; line++) {
-            g_autofree char *text = word_text(canvas, heat, row, line, index);
-            width = MAX(width, text_width(text));
-            if (has_numbers_below(canvas, heat))
-                width = MAX(width, text_width(heat_number(line, index).text));
+    int own = text_width(block->rows->words[index].text), width = MAX(own, 1);
+    bool plain = canvas.grid->plain;
+    for (const HeatRow *row = block->rows; row < block->rows + block->row_count; row++) {
+        width = MAX(width, own + row->words[index].unknown);
+        for (int i = 0; (plain || heat->options.numbers) && i < row->line_count; i++) {
+            g_autofree char *text =
+                plain ? word_text(canvas, heat, row, &row->lines[i], index) : NULL;
+            width = MAX(width, text_width(text ?: heat_number(&row->lines[i], index).text));
         }
+    }
     return width;
 }
 
@@ -107,14 +111,14 @@ static int room_for_words(Canvas canvas, const Columns *columns)
 /* Gives the words more room, at the cost of what matters least. */
 static void economise(Canvas canvas, const Heat *heat, Columns *columns)
 {
-    if (room_for_words(canvas, columns) + columns->bar < WORDS_LEAST &&
-        columns->run + columns->label) {
+    int least = canvas.grid->plain ? PLAIN_WORDS_LEAST : WORDS_LEAST;
+    if (room_for_words(canvas, columns) + columns->bar < least && columns->run + columns->label) {
         columns->headings = true;
         columns->aspect = 0;
     }
-    if (room_for_words(canvas, columns) < WORDS_LEAST)
+    if (room_for_words(canvas, columns) < least)
         columns->bar = 0;
-    if (room_for_words(canvas, columns) < WORDS_LEAST && can_shorten(heat)) {
+    if (room_for_words(canvas, columns) < least && can_shorten(heat)) {
         columns->tight = true;
         columns->run -= columns->run > 0;
         columns->verdict = MIN(columns->verdict, 1 + SHORT_VERDICT + 1);

@@ -175,11 +175,13 @@ static void draw_categories(Canvas canvas, const Scene *scene, const char *const
 /* Nobody should credit a model with what its distance term does. */
 static const char *distance_note(Canvas frame, const Heat *heat)
 {
+    static const char full[] = "includes a distance term; see Alt-i";
     for (int i = 0; !heat->options.parts && i < heat->row_count; i++) {
         json_t *source = heat->rows[i].source, *parts = json_object_get(source, "parts");
         if (json_object_get(json_array_get(parts, 0), "distance") && heat->hop_count)
-            return frame.width < 80 ? "with distance term"
-                                    : "includes a distance term; Alt-i parts it";
+            return text_width(heat->title) + text_width(full) + 8 <= frame.width
+                       ? full
+                       : "with distance term";
     }
     return NULL;
 }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { LEFT = 20, RIGHT = 13, LEVELS = 8 };
+enum { LEFT = 20, NAME_MOST = 10, LEVELS = 8 };
 
 /* Between two recorded points, on the line that joins them. */
 static double value_at(const GArray *curve, double epoch)
@@ -62,19 +62,26 @@ static void draw_place(Canvas canvas, const Attention *attention, const Timeline
                      number_at(run->summary, "best_epoch"));
 }
 
-/* Only whole epochs are scored. */
-static void draw_score(Canvas canvas, const Attention *attention, const Timeline *timeline)
+/* Only whole epochs are scored. Returns the columns that it keeps for itself. */
+static int draw_score(Canvas canvas, const Timeline *timeline)
 {
-    if (timeline->busy && timeline->rebuilt < attention->epoch && isfinite(attention->epoch))
-        canvas_right(canvas, canvas.width, 0, INK_WARNING, "replaying…");
-    else if (isfinite(timeline->shown) && timeline->shown == floor(timeline->shown))
-        canvas_right(canvas, canvas.width, 0, INK_TEXT, "dev F1 %4.1f",
-                     value_at(timeline->run->curves[CURVE_DEV_F1], timeline->shown));
-    else if (!isfinite(timeline->shown) && timeline->run->scores)
-        canvas_right(canvas, canvas.width, 0, INK_MUTED, "dev F1 %4.1f",
-                     number_at(timeline->run->scores, "f1"));
-    else
-        canvas_right(canvas, canvas.width, 0, INK_MUTED, "dev F1     ");
+    const Run *run = timeline->run;
+    const char *whose = timeline->among ? run->name : "dev";
+    int width = CLAMP(text_width(whose), 3, NAME_MOST) + text_width(" F1 00.0");
+    Canvas own = canvas_from(canvas, canvas.width - width, 0);
+    double f1 = !isfinite(timeline->shown) && run->scores ? number_at(run->scores, "f1")
+                : timeline->shown == floor(timeline->shown) && isfinite(timeline->shown)
+                    ? value_at(run->curves[CURVE_DEV_F1], timeline->shown)
+                    : NAN;
+    if (timeline->waiting) {
+        canvas_text(own, 0, 0, INK_WARNING, "replaying…");
+        return width;
+    }
+    int x =
+        canvas_text(own, canvas_fit(own, 0, 0, NAME_MOST, INK_MUTED, whose), 0, INK_MUTED, " F1 ");
+    if (!isnan(f1))
+        canvas_print(own, x, 0, INK_TEXT, "%.*f", f1 < 99.95, f1);
+    return width;
 }
 
 void panel_timeline(Canvas canvas, const Attention *attention, Targets *targets)
@@ -86,13 +93,13 @@ void panel_timeline(Canvas canvas, const Attention *attention, Targets *targets)
         return;
     canvas = canvas_part(canvas, 0, canvas.height - 1, canvas.width, 1);
     draw_place(canvas_part(canvas, 0, 0, LEFT - 1, 1), attention, &timeline);
-    draw_score(canvas, attention, &timeline);
+    int right = draw_score(canvas, &timeline) + 2;
     if (targets) {
         targets_add(targets, canvas, GESTURE_CLICK, "scrub play");
         targets_add(targets, canvas, GESTURE_RIGHT_CLICK, "scrub now");
         targets_add(targets, canvas, GESTURE_UP, "scrub back");
         targets_add(targets, canvas, GESTURE_DOWN, "scrub on");
     }
-    draw_strip(canvas_part(canvas, LEFT, 0, canvas.width - LEFT - RIGHT, 1), &timeline,
+    draw_strip(canvas_part(canvas, LEFT, 0, canvas.width - LEFT - right, 1), &timeline,
                attention->epoch, targets);
 }
