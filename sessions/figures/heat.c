@@ -88,9 +88,10 @@ static bool same_aspect(json_t *a, json_t *b)
 /* Brings each explanation up to the earlier ones that it is like, and keeps the order otherwise. */
 static void gather(json_t **sources, int count, bool (*alike)(json_t *, json_t *))
 {
-    for (int i = 1; i < count; i++) {
+    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < count; i++) {
         json_t *source = sources[i];
-        int after = i;
+        int after = g_hash_table_add(texts, (char *)string_of(source, "text")) ? 0 : i;
         while (after > 0 && !alike(sources[after - 1], source))
             after--;
         if (after == 0)
@@ -106,7 +107,11 @@ static void read_rows(Heat *heat)
     for (int i = 0; i < heat->row_count; i++)
         sources[i] = json_array_get(heat->source, i);
     gather(sources, heat->row_count, same_words);
-    gather(sources, heat->row_count, same_aspect);
+    for (int first = 0, end = 1; first < heat->row_count; first = end++) {
+        while (end < heat->row_count && same_words(sources[first], sources[end]))
+            end++;
+        gather(sources + first, end - first, same_aspect);
+    }
     for (int i = 0; i < heat->row_count; i++) {
         HeatRow *row = &heat->rows[i];
         read_row(heat, row, sources[i]);

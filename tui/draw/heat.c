@@ -153,7 +153,7 @@ static int draw_aspect(Canvas canvas, const Score *score, const HeatRow *rows, i
     int answering = 0;
     while (rows[answering].objection && answering + 1 < count)
         answering++;
-    g_autofree char *name = aspect_text(score->heat, &rows[answering]);
+    g_autofree char *name = aspect_text(columns, &rows[answering]);
     if (rows->pinned)
         canvas_put(canvas, 0, 0, INK_WARNING, U'•');
     int y = columns->headings && *name;

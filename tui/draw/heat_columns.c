@@ -28,17 +28,12 @@ static bool has_term(const HeatRow *row)
     return json_is_array(json_object_get(row->source, "term"));
 }
 
-char *aspect_text(const Heat *heat, const HeatRow *row)
+char *aspect_text(const Columns *columns, const HeatRow *row)
 {
-    bool terms = false, aspects = false;
-    for (const HeatRow *other = heat->rows; other < heat->rows + heat->row_count; other++) {
-        terms |= has_term(other);
-        aspects |= *other->aspect != '\0';
-    }
     if (row->objection || has_term(row))
         return g_strdup(row->aspect);
-    return *row->aspect ? g_strconcat(row->aspect, terms ? " (category)" : "", NULL)
-                        : g_strdup(aspects ? "(all text)" : "");
+    return *row->aspect ? g_strconcat(row->aspect, columns->terms ? " (category)" : "", NULL)
+                        : g_strdup(columns->aspects ? "(all text)" : "");
 }
 
 char *verdict_short(const Verdict *verdict)
@@ -128,9 +123,13 @@ static void economise(Canvas canvas, const Heat *heat, Columns *columns)
 Columns columns_measure(Canvas canvas, const Heat *heat, HeatStyle style)
 {
     Columns columns = {.bar = canvas.width >= 110 ? 12 : 6};
+    for (const HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
+        columns.terms |= has_term(row);
+        columns.aspects |= *row->aspect != '\0';
+    }
     int name_most = CLAMP(canvas.width / 5, 10, NAME_MOST);
     for (const HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
-        g_autofree char *aspect = aspect_text(heat, row);
+        g_autofree char *aspect = aspect_text(&columns, row);
         columns.pin = MAX(columns.pin, 2 * row->pinned);
         widen(&columns.aspect, aspect, 0, name_most);
         if (style.steady && (*aspect || row->objection))

@@ -11,6 +11,7 @@ typedef struct {
     int pin, aspect, run, label, words, verdict, bar, others;
     bool headings; /* aspects stand above their rows, for want of room beside them */
     bool tight; /* for the same reason gutters are narrow, and labels cut to their first letters */
+    bool terms, aspects; /* whether any row has one */
 } Columns;
 
 Columns columns_measure(Canvas canvas, const Heat *heat, HeatStyle style);
@@ -25,7 +26,7 @@ char *word_text(Canvas canvas, const Heat *heat, const HeatRow *row, const HeatL
 Pen word_pen(const HeatRow *row, const HeatLine *line, int index);
 
 /* Among terms, a row of another task says what it is about. */
-char *aspect_text(const Heat *heat, const HeatRow *row);
+char *aspect_text(const Columns *columns, const HeatRow *row);
 
 /* The first letters of its label. */
 char *verdict_short(const Verdict *verdict);

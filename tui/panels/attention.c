@@ -91,7 +91,9 @@ static Fit fit_styles(Canvas canvas, Heat *heat, bool effects)
                                        {.gap = 0, .verdicts = VERDICTS_BESIDE}};
     Fit fit = {heat, .rows = G_MAXINT};
     bool compared = heat->row_count && *heat->rows->run && !effects;
-    for (size_t i = 0; i < G_N_ELEMENTS(styles) && fit.rows > canvas.height; i++) {
+    size_t last = G_N_ELEMENTS(styles) - 1;
+    for (size_t i = heat->row_count > canvas.height ? last : 0;
+         i <= last && fit.rows > canvas.height; i++) {
         fit.style = styles[i];
         if (compared) /* models are easier to compare with nothing between their verdicts */
             fit.style.verdicts = VERDICTS_ONE;
