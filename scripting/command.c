@@ -71,7 +71,8 @@ GStrv command_keys(const Command *command)
 {
     g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
     for (const Option *option = command->options; option->name; option++)
-        g_strv_builder_add(keys, option->name);
+        if (!option->function)
+            g_strv_builder_add(keys, option->name);
     for (const Setting *setting = setting_table; setting->name; setting++)
         if (command_takes_setting(command, setting))
             g_strv_builder_add(keys, setting->name);

@@ -21,11 +21,13 @@ struct Interpreter {
 Interpreter *interpreter_new(Desk *desk)
 {
     Interpreter *interpreter = g_new0(Interpreter, 1);
-    interpreter->host = (Host){.desk = desk,
-                               .loop = workbench_loop(desk->workbench),
-                               .gate = gate_new(),
-                               .folder = workbench_folder(desk->workbench),
-                               .share = workbench_places(desk->workbench)->share};
+    interpreter->host =
+        (Host){.desk = desk,
+               .loop = workbench_loop(desk->workbench),
+               .gate = gate_new(),
+               .unawaited = g_ptr_array_new_with_free_func((GDestroyNotify)job_unref),
+               .folder = workbench_folder(desk->workbench),
+               .share = workbench_places(desk->workbench)->share};
     pthread_mutex_init(&interpreter->turn, NULL);
     interpreter->chunk = g_string_new(NULL);
     return interpreter;
@@ -35,6 +37,7 @@ void interpreter_free(Interpreter *interpreter)
 {
     g_clear_pointer(&interpreter->lua, lua_close);
     gate_free(interpreter->host.gate);
+    g_ptr_array_unref(interpreter->host.unawaited);
     pthread_mutex_destroy(&interpreter->turn);
     g_string_free(interpreter->chunk, true);
     g_strfreev(interpreter->arguments);
@@ -90,7 +93,7 @@ static json_t *attend(void *data, Progress *progress, G_GNUC_UNUSED GError **err
     Host *host = &interpreter->host;
     for (unsigned rings = 0;
          gate_is_wanted(host->gate) && !progress->cancelled && !host->exiting;) {
-        gate_wait(host->gate, &rings, true, g_get_monotonic_time() + HOST_POLL_US);
+        gate_wait(host->gate, &rings, true, g_get_monotonic_time() + G_TIME_SPAN_HOUR);
         if (gate_has_visit(host->gate) && begin_turn(interpreter, progress, NULL)) {
             host_answer(interpreter->lua);
             end_turn(interpreter);
@@ -101,6 +104,11 @@ static json_t *attend(void *data, Progress *progress, G_GNUC_UNUSED GError **err
         end_turn(interpreter);
     }
     return json_null();
+}
+
+static void wake(void *gate)
+{
+    gate_ring(gate, NULL);
 }
 
 static void after_attending(Job *job, void *data);
@@ -123,6 +131,7 @@ static void after_job(G_GNUC_UNUSED Job *job, void *data)
     } else if (!interpreter->attended && (interpreter->arguments || gate_is_wanted(host->gate))) {
         interpreter->attended = true;
         g_autoptr(Job) attendant = job_start(host->loop, attend, interpreter);
+        job_on_cancel(attendant, wake, host->gate);
         desk_add_attendant(host->desk, attendant);
         job_then(attendant, after_attending, interpreter);
     }

@@ -5,7 +5,16 @@
 
 enum { MOST_SEEDS = 100 };
 
-Job *steer_train(const Call *call, GError **error)
+/* Any runs that the handler starts get the call's on_epoch. */
+static Job *with_on_epoch(Handler *handler, const Call *call, GError **error)
+{
+    workbench_call_on_epochs(call->workbench, call_function(call, "on_epoch"));
+    Job *job = handler(call, error);
+    workbench_call_on_epochs(call->workbench, NULL);
+    return job;
+}
+
+static Job *start_training(const Call *call, GError **error)
 {
     const char *seeds = call_option(call, "seeds");
     guint64 count = 1;
@@ -18,9 +27,19 @@ Job *steer_train(const Call *call, GError **error)
                  : run_job(workbench_train(call->workbench, call->settings, error));
 }
 
-Job *steer_fork(const Call *call, GError **error)
+Job *steer_train(const Call *call, GError **error)
+{
+    return with_on_epoch(start_training, call, error);
+}
+
+static Job *start_fork(const Call *call, GError **error)
 {
     return run_job(workbench_fork(call->workbench, call->run, call->settings, error));
+}
+
+Job *steer_fork(const Call *call, GError **error)
+{
+    return with_on_epoch(start_fork, call, error);
 }
 
 static Job *give_order(const Call *call, RunOrder order, GError **error)
@@ -34,9 +53,20 @@ Job *steer_pause(const Call *call, GError **error)
     return give_order(call, ORDER_PAUSE, error);
 }
 
-Job *steer_resume(const Call *call, GError **error)
+static Job *order_resuming(const Call *call, GError **error)
 {
     return give_order(call, ORDER_RESUME, error);
+}
+
+Job *steer_resume(const Call *call, GError **error)
+{
+    bool live = call->run && run_is_live(call->run);
+    for (guint i = 0; i < call->runs->len; i++)
+        live |= run_is_live(call->runs->pdata[i]);
+    if (live && call_function(call, "on_epoch"))
+        return (void)FAIL_USAGE(error, "a live run cannot take a new on_epoch; stop it first"),
+               NULL;
+    return with_on_epoch(order_resuming, call, error);
 }
 
 Job *steer_stop(const Call *call, GError **error)

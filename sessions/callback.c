@@ -35,7 +35,12 @@ Gate *gate_new(void)
 
 static void gate_unref(Gate *gate)
 {
-    if (--gate->references)
+    pthread_mutex_lock(&gate->lock);
+    bool last = !--gate->references;
+    gate->rings++;
+    pthread_cond_broadcast(&gate->arrived);
+    pthread_mutex_unlock(&gate->lock);
+    if (!last)
         return;
     pthread_cond_destroy(&gate->arrived);
     pthread_cond_destroy(&gate->answered);
@@ -81,6 +86,12 @@ static void visit_free(Visit *visit)
 json_t *callback_call(Callback *callback, json_t *arguments, const Progress *progress,
                       GError **error)
 {
+    return callback_call_with_grace(callback, arguments, progress, 0, error);
+}
+
+json_t *callback_call_with_grace(Callback *callback, json_t *arguments, const Progress *progress,
+                                 gint64 grace_us, GError **error)
+{
     Gate *gate = callback->gate;
     Visit *visit = g_new(Visit, 1);
     *visit = (Visit){callback_ref(callback), callback->function, .arguments = arguments};
@@ -91,6 +102,9 @@ json_t *callback_call(Callback *callback, json_t *arguments, const Progress *pro
         sleep_until(gate, &gate->answered, g_get_monotonic_time() + POLL_US);
     /* A visit that is being answered is left for gate_answer() to free. */
     bool left = !visit->answered && !g_queue_remove(&gate->visits, visit);
+    for (gint64 end = g_get_monotonic_time() + grace_us; left && g_get_monotonic_time() < end;
+         left = !visit->answered)
+        sleep_until(gate, &gate->answered, end);
     visit->abandoned = left;
     json_t *value = g_steal_pointer(&visit->value);
     if (visit->error)
@@ -115,7 +129,6 @@ void gate_close(Gate *gate)
 void gate_free(Gate *gate)
 {
     gate_close(gate);
-    /* Closing took the lock, so a gate_ring() that woke the owner has let go of it. */
     gate_unref(gate);
 }
 
@@ -136,7 +149,8 @@ void gate_wait(Gate *gate, unsigned *rings, bool for_visits, gint64 deadline)
 void gate_ring(Gate *gate, atomic_bool *flag)
 {
     pthread_mutex_lock(&gate->lock);
-    *flag = true;
+    if (flag)
+        *flag = true;
     gate->rings++;
     pthread_cond_broadcast(&gate->arrived);
     pthread_mutex_unlock(&gate->lock);

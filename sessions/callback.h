@@ -22,6 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Callback, callback_unref)
 json_t *callback_call(Callback *callback, json_t *arguments, const Progress *progress,
                       GError **error);
 
+/* The same, but once `progress` is cancelled, a function that has begun has this long to return. */
+json_t *callback_call_with_grace(Callback *callback, json_t *arguments, const Progress *progress,
+                                 gint64 grace_us, GError **error);
+
 /* ---- The script's side ---- */
 
 typedef struct Gate Gate;
@@ -49,11 +53,13 @@ Callback *callback_new(Gate *gate, int function);
 /* Whether anyone holds one of its callbacks. */
 bool gate_is_wanted(Gate *gate);
 
-/* Sleeps until gate_ring() has been called since `*rings` was last set here, or a call is queued
+/* Sleeps until gate_ring() has been called or a callback let go since `*rings` was last set
+ * here, or a call is queued
  * and `for_visits`, or the monotonic time is `deadline`. */
 void gate_wait(Gate *gate, unsigned *rings, bool for_visits, gint64 deadline);
 
-/* From any thread: sets `flag` and wakes gate_wait(). The waiter may free the flag once it sees it.
+/* From any thread: sets `flag`, unless it is NULL, and wakes gate_wait(). The waiter may free the
+ * flag once it sees it.
  */
 void gate_ring(Gate *gate, atomic_bool *flag);
 

@@ -95,11 +95,16 @@ static Job *follow_jobs(GPtrArray *jobs)
     return job;
 }
 
+Job *run_outcome(const Run *run)
+{
+    return run->job ? job_ref(run->job) : job_ready(json_incref(run->summary), NULL);
+}
+
 Job *group_follow(const GPtrArray *runs)
 {
     GPtrArray *jobs = g_ptr_array_new();
     for (guint i = 0; i < runs->len; i++)
-        g_ptr_array_add(jobs, job_ref(((Run *)runs->pdata[i])->job));
+        g_ptr_array_add(jobs, run_outcome(runs->pdata[i]));
     return follow_jobs(jobs);
 }
 
@@ -126,8 +131,7 @@ Job *group_order(Workbench *workbench, const GPtrArray *members, RunOrder order,
             g_ptr_array_add(jobs, workbench_order(workbench, run, order, given, &cause)
                                       ?: job_ready(NULL, cause));
         if (revives && !revived)
-            g_ptr_array_add(jobs, run->job ? job_ref(run->job)
-                                           : job_ready(json_incref(run->summary), NULL));
+            g_ptr_array_add(jobs, run_outcome(run));
     }
     return follow_jobs(jobs);
 }

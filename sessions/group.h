@@ -3,13 +3,17 @@
 
 #include "sessions/workbench.h"
 
+/* A new reference to the job of a run that trains here, or to one with the summary of any other. */
+Job *run_outcome(const Run *run);
+
 /* Of Run, oldest first; empty if there is no such group. */
 GPtrArray *group_members(Workbench *workbench, const char *name);
 
 /* Whether no group has that name. If one does, the error is that of a taken name. */
 bool group_check_name(Workbench *workbench, const char *name, GError **error);
 
-/* One job for an array of Run that have just started. Cancelling it stops them all. Its value is
+/* One job for an array of Run, as run_outcome() sees them. Cancelling it stops them all. Its value
+ * is
  * {"group", "runs": [summary], "dev": {"mean", "deviation", "runs"}, "test": the same}, over the F1
  * of those that finished, or null where none has one. It fails as the first of them to fail did. */
 Job *group_follow(const GPtrArray *runs);

@@ -7,7 +7,7 @@
 
 #include <glib/gstdio.h>
 
-enum { PULSE_EVERY_US = 450000 };
+enum { PULSE_EVERY_US = 450000, LONG_CALLBACK_US = 500000 };
 
 /* ---- The queue ---- */
 
@@ -29,10 +29,14 @@ static void hold_or_release(Run *run)
     show_state(run);
 }
 
-/* A run that is paused, or slowed to be watched, leaves its core to another. */
+/* A run that is paused, or slowed to be watched, leaves its core to another. So does one whose
+ * script takes long over an epoch's end, as that may be waiting for a run in the queue. */
 static bool needs_core(const Run *run)
 {
-    return !run->link->live.paused && run->settings->speed == 0;
+    const Live *live = &run->link->live;
+    int64_t since = live->assignment.mailbox->consulting_since;
+    return !live->paused && run->settings->speed == 0 &&
+           !(since && g_get_monotonic_time() - since > LONG_CALLBACK_US);
 }
 
 /* One run to a core is faster in all than sharing them, as a run's threads wait for each other. */
@@ -122,6 +126,7 @@ static void assignment_clear(Assignment *assignment)
     mailbox_free(assignment->mailbox);
     g_clear_pointer(&assignment->parent, predictor_unref);
     g_free(assignment->parent_file);
+    g_clear_pointer(&assignment->on_epoch, callback_unref);
 }
 
 static void leave_folder(Run *run)
@@ -168,10 +173,16 @@ static void run_ended(Job *job, void *data)
     advance_queue(workbench);
 }
 
+void workbench_call_on_epochs(Workbench *workbench, Callback *on_epoch)
+{
+    workbench->on_epoch = on_epoch;
+}
+
 bool live_start(Run *run, Assignment assignment, json_t *change, bool is_new, GError **error)
 {
     Workbench *workbench = run->link->workbench;
     assignment.workspace = run_workspace(run);
+    assignment.on_epoch = workbench->on_epoch ? callback_ref(workbench->on_epoch) : NULL;
     assignment.cores = &workbench->cores;
     assignment.mailbox = mailbox_new(workbench->loop, report_arrived, run);
     if (json_object_size(change) > 0) {
@@ -230,6 +241,7 @@ static void obey_other(json_t *message, void *run)
 void live_tend(Workbench *workbench)
 {
     int64_t now = g_get_monotonic_time();
+    advance_queue(workbench);
     for (guint i = 0; i < workbench->training->len; i++) {
         Run *run = workbench->training->pdata[i];
         Live *live = &run->link->live;

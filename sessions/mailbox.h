@@ -20,8 +20,9 @@ typedef struct {
 } Report;
 
 typedef struct {
-    atomic_bool held;    /* it is paused, or in the queue */
-    atomic_bool watched; /* someone wants to see the weights move */
+    atomic_bool held;                 /* it is paused, or in the queue */
+    atomic_bool watched;              /* someone wants to see the weights move */
+    _Atomic int64_t consulting_since; /* when it began to wait for its script, or 0 */
 
     Loop *loop;
     LoopCall *arrived; /* called on the main thread when there is a report to collect */

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const curve_keys[CURVE_COUNT] = {"train_loss", "dev_loss", "train_f1", "dev_f1"};
+const char *const curve_keys[CURVE_COUNT] = {"train_loss", "dev_loss", "train_f1", "dev_f1"};
 
 struct Metrics {
     Partial file;

@@ -6,6 +6,8 @@
 
 #include <sys/types.h>
 
+extern const char *const curve_keys[CURVE_COUNT];
+
 typedef struct Metrics Metrics;
 
 /* Starts the file anew, with the whole lines among the first `keep` bytes of the one before. */

@@ -55,6 +55,7 @@ struct Workbench {
     Run *selected;
     Run *asked; /* the last one questioned, which keeps its weights in memory */
 
+    Callback *on_epoch; /* for the runs that are being started; borrowed */
     bool watched, closing;
     uint64_t revision;
     json_t *view;

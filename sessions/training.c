@@ -183,6 +183,8 @@ json_t *training_work(void *data, Progress *progress, GError **error)
     g_clear_pointer(&training.trainer, trainer_free);
     g_clear_pointer(&training.material, material_free);
     g_free(training.scores);
+    json_decref(training.last_train);
+    json_decref(training.last_dev);
     g_array_unref(training.seconds);
     settings_free(training.settings);
     return *error ? NULL : json_incref(training.summary);

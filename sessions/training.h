@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "sessions/callback.h"
 #include "sessions/cores.h"
 #include "sessions/mailbox.h"
 #include "sessions/workspace.h"
@@ -14,6 +15,7 @@ typedef struct {
     const Workspace *workspace;
     Cores *cores;
     Mailbox *mailbox;
+    Callback *on_epoch; /* or NULL */
 
     /* For a new fork, its parent's weights, or else the file that has them. */
     Predictor *parent;

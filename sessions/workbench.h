@@ -4,6 +4,7 @@
 #pragma once
 
 #include "datasets/catalogue.h"
+#include "sessions/callback.h"
 #include "sessions/run.h"
 
 typedef struct Workbench Workbench;
@@ -77,6 +78,10 @@ Job *workbench_train_seeds(Workbench *workbench, json_t *given, int count, GErro
 /* Starts a run from the weights that `parent` answers with, and its settings but for those given.
  */
 Run *workbench_fork(Workbench *workbench, Run *parent, json_t *given, GError **error);
+
+/* Has each run that starts or is revived from now on call the function after its epochs, until this
+ * is called again with NULL. The manual's lua.md says what it is given and may return. */
+void workbench_call_on_epochs(Workbench *workbench, Callback *on_epoch);
 
 /* Of Run: those that are live in this process, oldest first. */
 const GPtrArray *workbench_training(const Workbench *workbench);

@@ -16,6 +16,7 @@ typedef struct {
     bool draws_bar, bar_shown;
     int interrupted; /* by this signal */
     gint64 next_bar;
+    int unawaited; /* jobs that scripts began with wait=false, and that are not done */
     int status;
 } Shell;
 
@@ -68,12 +69,14 @@ static void after_unawaited(Job *job, void *data)
 {
     Shell *shell = data;
     clear_bar(shell);
+    shell->unawaited--;
     if (job_error(job) && job_error(job)->code != ERROR_CANCELLED)
         shell->status = MIN(shell_fail(job_error(job)), 1);
 }
 
 static void watch_job(G_GNUC_UNUSED const Command *command, Job *job, bool awaited, void *shell)
 {
+    ((Shell *)shell)->unawaited += !awaited;
     job_then(job, awaited ? after_awaited : after_unawaited, shell);
 }
 
@@ -92,7 +95,7 @@ static void await(Shell *shell, const char *name, Job *job, int signals)
         }
         Run *run = desk_live_run(desk);
         bool scripts_done = job_done(job) && !desk->scripts->len;
-        if (!run && (stopping || scripts_done))
+        if (!run && (stopping || (scripts_done && !shell->unawaited)))
             break;
         if (run && run->paused_here && scripts_done) /* the script that might resume it is over */
             job_cancel(run->job);

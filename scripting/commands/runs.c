@@ -9,8 +9,11 @@
 #include "sessions/figures/report.h"
 
 // clang-format off
+#define ON_EPOCH {"on_epoch", .help = "In Lua, a function to call after each epoch", .function = true}
+
 const Command runs_commands[] = {
-    {"train", .options = {{"seeds", .help = "Train a group of this many runs, whose seeds count up from seed"}},
+    {"train", .options = {{"seeds", .help = "Train a group of this many runs, whose seeds count up from seed"},
+                          ON_EPOCH},
      .takes = TAKES_ALL_SETTINGS,
      .summary = "Start a run",
      .details = "At the prompt it trains in the background; the shell and Lua wait for its end. "
@@ -18,7 +21,7 @@ const Command runs_commands[] = {
                 "The model of the best epoch on dev is saved in the workspace.",
      .example = "train model=holo data=demo hops=2",
      .handler = steer_train, .report = steer_report_training, .background = true},
-    {"fork", {RUN}, .takes = TAKES_ALL_SETTINGS,
+    {"fork", {RUN}, {ON_EPOCH}, .takes = TAKES_ALL_SETTINGS,
      .summary = "Start a run from another's weights",
      .details = "It has the other's settings, but for those given. They may name other data, but "
                 "not change the model's shape.",
@@ -31,7 +34,7 @@ const Command runs_commands[] = {
     {"pause", {RUN},
      .summary = "Hold a run between two steps",
      .handler = steer_pause, .takes_group = true},
-    {"resume", {RUN}, .takes = TAKES_RESUMING_SETTINGS,
+    {"resume", {RUN}, {ON_EPOCH}, .takes = TAKES_RESUMING_SETTINGS,
      .summary = "Let a paused, stopped or interrupted run go on",
      .details = "It ends with the weights that it would have had without the break. Its files must "
                 "hold what they did; name them if they have moved.",

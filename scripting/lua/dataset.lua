@@ -1,6 +1,6 @@
 -- Data sets: lists of examples with methods. examples.c reads, checks, splits and writes them.
 local dymem, native = ...
-local expect = native.expect
+local expect, copy_of = native.expect, native.copy
 
 local methods = {}
 local Dataset = {__name = "dymem.Dataset", __index = {}}
@@ -12,14 +12,6 @@ local Dataset = {__name = "dymem.Dataset", __index = {}}
 local function like(source, examples)
   examples.task, examples.scored, examples.name = source.task, source.scored, source.name
   return setmetatable(examples, Dataset)
-end
-
----@param example table
----@return table
-local function copy_of(example)
-  local copy = {}
-  for key, value in pairs(example) do copy[key] = value end
-  return copy
 end
 
 ---@param seed any

@@ -28,7 +28,8 @@ static void finish(Job *job, void *data)
 static json_t *receipt(const Desk *desk, const Request *request, const Job *job)
 {
     const Run *run = workbench_selected(desk->workbench);
-    if (run && json_object_get(request->options, "seeds"))
+    if (run && g_str_equal(request->command->name, "train") &&
+        json_object_get(request->options, "seeds"))
         return json_pack("{sO*}", "group", json_object_get(run->summary, "group"));
     return json_pack("{ss*}", "run", run && run->job == job ? run->name : NULL);
 }
@@ -53,6 +54,8 @@ static void begin(void *data)
                   desk->watcher_data);
     if (!awaited) {
         errand->value = receipt(desk, errand->request, job);
+        json_object_set_new(errand->value, "(ticket)", json_integer(errand->host->unawaited->len));
+        g_ptr_array_add(errand->host->unawaited, job_ref(job));
         gate_ring(errand->host->gate, &errand->done);
         return;
     }

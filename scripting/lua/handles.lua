@@ -1,6 +1,6 @@
 -- A handle is a plain table with a metatable, so no misuse of one can reach C. Before a command is
 -- given, each handle among its arguments becomes the name or the path that it stands for.
-local dymem, native = ...
+local _, native = ...
 
 local DEEPEST = 40 -- the command refuses what is nested deeper
 
@@ -13,6 +13,15 @@ native.kinds = {}
 ---@param format string
 function native.expect(condition, format, ...)
   if not condition then native.fail(format:format(...)) end
+end
+
+--- A shallow copy.
+---@param source table
+---@return table
+function native.copy(source)
+  local copy = {}
+  for key, value in pairs(source) do copy[key] = value end
+  return copy
 end
 
 --- A copy of `value`, with names in place of handles.
@@ -39,8 +48,4 @@ function native.taking_handles(command)
     local arguments = named(table.pack(...), 0, {})
     return command(table.unpack(arguments, 1, arguments.n))
   end
-end
-
-for _, command in ipairs(native.commands) do
-  dymem[command.name] = native.entry(native.taking_handles(dymem[command.name]))
 end

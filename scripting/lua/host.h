@@ -20,7 +20,8 @@ typedef struct {
     Gate *gate;         /* the way from any other */
     const char *folder; /* the workspace's */
     const char *share;
-    Progress *progress; /* of the job that is running Lua; NULL between jobs */
+    Progress *progress;   /* of the job that is running Lua; NULL between jobs */
+    GPtrArray *unawaited; /* of Job, by ticket; for the main thread alone */
     const Answering *answering;
     atomic_bool exiting; /* os.exit was called */
     int exit_status;

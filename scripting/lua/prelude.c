@@ -1,8 +1,10 @@
 #include "scripting/lua/prelude.h"
 
+#include "datasets/formats/examples.h"
 #include "scripting/command.h"
 #include "scripting/lua/examples.h"
 #include "scripting/lua/host.h"
+#include "scripting/lua/runs.h"
 #include "scripting/values.h"
 
 /* In the order in which they run. Each ends in a NUL, and an empty one ends them all. */
@@ -13,6 +15,7 @@ __asm__(".pushsection .rodata\n"
         EMBED("guards")
         EMBED("handles")
         EMBED("dataset")
+        EMBED("runs")
         ".byte 0\n.popsection");
 // clang-format on
 extern const char prelude_sources[] __attribute__((visibility("hidden")));
@@ -81,11 +84,12 @@ void prelude_run(lua_State *lua, const char *script)
 {
     static const luaL_Reg functions[] = {
         {"fail", fail}, {"entry", entry}, {"unless_ending", unless_ending}, {0}};
-    json_auto_t *facts = json_pack("{so so}", "commands", list_commands(), "folders",
-                                   list_folders(host_of(lua), script));
+    json_auto_t *facts = json_pack("{ss so so}", "typed_header", EXAMPLES_TYPED, "commands",
+                                   list_commands(), "folders", list_folders(host_of(lua), script));
     value_push(lua, facts);
     luaL_setfuncs(lua, functions, 0);
     luaL_setfuncs(lua, examples_functions, 0);
+    luaL_setfuncs(lua, runs_functions, 0);
     for (const char *source = prelude_sources; *source; source += strlen(source) + 1) {
         if (luaL_loadbufferx(lua, source, strlen(source), "=dymem", "t") != LUA_OK)
             lua_error(lua);

@@ -93,6 +93,16 @@ void training_glimpse(Training *training)
     training_report(training, false);
 }
 
+bool training_publish(Training *training, GError **error)
+{
+    Predictor *snapshot = trainer_snapshot(training->trainer, error);
+    if (!snapshot)
+        return false;
+    report_predictor(training, snapshot);
+    training_report(training, false);
+    return true;
+}
+
 /* ---- Epochs ---- */
 
 /* Scores the weights on dev, and keeps them if they are the best yet. Those of epoch 0 are kept
@@ -103,6 +113,7 @@ static bool judge(Training *training, GError **error)
     g_autoptr(Scores) scores = score_dev(training, error);
     if (!scores)
         return false;
+    report_json(&training->last_dev, scores_to_json(scores));
     plot(training, CURVE_DEV_LOSS, scores_mean_loss(scores));
     plot(training, CURVE_DEV_F1, scores_f1(scores));
     double gain = scores_f1(scores) - place->best_f1; /* a small dev set often ties */
@@ -150,6 +161,7 @@ static bool end_epoch(Training *training, GError **error)
     json_object_update_new(training->summary,
                            json_pack("{si sf}", "epochs", (int)training->report.epoch, "epoch_s",
                                      median_after_adding(training->seconds, place->epoch_seconds)));
+    report_json(&training->last_train, scores_to_json(training->scores));
     g_autoptr(Scores) ended = training->scores;
     training->scores = scores_new(ended->model, ended->scored);
     place->epoch_seconds = 0;
@@ -202,8 +214,11 @@ bool training_loop(Training *training, GError **error)
     if (!training->best && !judge(training, error))
         return false;
     training->step_due = now();
+    /* A call that a checkpoint left unanswered must see the settings as they were changed. */
+    if (training_await_step(training) && !training_consult(training, error))
+        return false;
     while (training_await_step(training) && !is_over(training)) {
-        if (!take_step(training, error))
+        if (!take_step(training, error) || !training_consult(training, error))
             return false;
         double time = now();
         if (time >= training->checkpoint_due)

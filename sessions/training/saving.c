@@ -74,6 +74,9 @@ static json_t *place_to_json(const Training *training, int64_t metrics_size)
     json_object_update_new(
         place, json_pack("{so so so sf sI}", "summary", summary, "epochs_seconds", times, "counts",
                          counts, "loss", scores->loss, "metrics_bytes", (json_int_t)metrics_size));
+    if (training->last_train)
+        json_object_set_new(place, "unanswered",
+                            json_pack("[OO]", training->last_train, training->last_dev));
     return place;
 }
 
@@ -123,6 +126,11 @@ static void restore_place(Training *training, json_t *place)
 {
     json_object_update_new(training->summary, json_deep_copy(json_object_get(place, "summary")));
     training->began -= json_number_value(json_object_get(place, "seconds"));
+    json_t *train, *dev;
+    if (!json_unpack(place, "{s[oo]}", "unanswered", &train, &dev)) {
+        training->last_train = json_deep_copy(train);
+        training->last_dev = json_deep_copy(dev);
+    }
     size_t i;
     json_t *value;
     json_array_foreach (json_object_get(place, "epochs_seconds"), i, value)

@@ -31,7 +31,8 @@ typedef struct {
     Scores *scores;  /* on this epoch's batches so far */
     GArray *seconds; /* of double: each epoch's, sorted */
     Predictor *best;
-    size_t changes_made; /* how many of the summary's "changes" are in `settings` */
+    json_t *last_train, *last_dev; /* an epoch's scores; the first is NULL once on_epoch is past */
+    size_t changes_made;           /* how many of the summary's "changes" are in `settings` */
 
     /* The clock here stands still while the run is paused. */
     double began, report_due, glimpse_due, step_due, checkpoint_due;
@@ -56,6 +57,12 @@ void training_report_best(Training *training);
 
 /* Shows a watcher the weights and dev scores of this moment. */
 void training_glimpse(Training *training);
+
+/* Lets questions be put to the weights of this moment. */
+bool training_publish(Training *training, GError **error);
+
+/* consulting.c. Calls on_epoch if an epoch has just ended. An interrupted script stops the run. */
+bool training_consult(Training *training, GError **error);
 
 /* orders.c. Each takes orders, and waits while the run is held. False once it is told to stop. */
 bool training_await_start(Training *training);
