@@ -129,6 +129,16 @@ static int scene_in(const Deck *deck, const Talk *talk)
     return best >= 0 ? best : MIN(talk->at, deck->count - 1);
 }
 
+/* Either deck may be NULL. A theme that the speaker has chosen since outlasts a reload. */
+static void change_theme(Desk *desk, const Deck *before, const Deck *after)
+{
+    bool had = before && before->has_theme, has = after && after->has_theme;
+    if (has && (!had || before->theme != after->theme))
+        desk->theme = after->theme;
+    else if (had && !has)
+        desk->theme = theme_recall(workbench_folder(desk->workbench));
+}
+
 /* Takes the deck. A scene that is as it was goes on undisturbed, unless it is to start `afresh`. */
 static void install(Talk *talk, Deck *deck, int scene, bool afresh)
 {
@@ -137,7 +147,7 @@ static void install(Talk *talk, Deck *deck, int scene, bool afresh)
     afresh = afresh || !slides_equal(talk_slide(talk), &deck->slides[scene]);
     talk->deck = deck;
     talk->at = scene;
-    desk->theme = deck->has_theme ? deck->theme : talk->theme;
+    change_theme(desk, before, deck);
     guests_seat(desk->workbench, deck->runs);
     complain(talk, NULL);
     if (afresh && desk->has_screen)
@@ -201,7 +211,7 @@ static void begin(Deck *deck, int scene)
     Desk *desk = deck->desk;
     if (!desk->talk) {
         desk->talk = g_new(Talk, 1);
-        *desk->talk = (Talk){desk, .is_program = !desk->has_screen, .theme = desk->theme,
+        *desk->talk = (Talk){desk, .is_program = !desk->has_screen,
                              .selected = workbench_selected(desk->workbench)};
     }
     stop_watching(desk->talk);
@@ -246,8 +256,8 @@ void talk_close(Desk *desk)
     if (talk->selected && !talk->selected->removed)
         workbench_select(desk->workbench, talk->selected);
     guests_seat(desk->workbench, NULL);
+    change_theme(desk, talk->deck, NULL);
     deck_free(talk->deck);
     g_free(talk->complaint);
-    desk->theme = talk->theme;
     desk->quitting |= talk->is_program;
 }

@@ -21,8 +21,7 @@ struct Talk {
     Deck *next;      /* one that has been saved since, until it is ready */
     char *complaint; /* why the last that was saved is not shown, or NULL */
 
-    ThemeChoice theme; /* the workbench's own */
-    Run *selected;     /* likewise */
+    Run *selected; /* before the talk, or NULL */
 };
 
 /* Makes a deck ready, and then gives it from `scene`, which counts from 1; or with 0, only checks

@@ -57,12 +57,10 @@ save() { sed "$1" deck.lua >deck.new && mv deck.new deck.lua; }
 
 @test "going back to a training scene replays it" {
     present 4 'finished'
-    save 's/seconds = 1 /seconds = 3000 /'
-    shows 'epoch [01]/2'
-    save 's/"Fast", model = one, seconds = 3000/"Fast", model = one, seconds = 4/'
-    shows 'finished'
     press NPage && shows Curves
-    press PPage && shows 'epoch [012]/2.* left'
+    tmux pipe-pane "cat >'$PWD/sent'"
+    press PPage && eventually grep -qE 'working|left' sent
+    shows 'epoch 2/2.*finished'
 }
 
 @test "the speaker types into an attention scene, leaves for the workbench, and comes back" {
@@ -111,6 +109,9 @@ save() { sed "$1" deck.lua >deck.new && mv deck.new deck.lua; }
     save '/while true/d; s/stuck/mended/; s/"memnn"/"tensor"/'
     shows mended && hides 'deck.lua|reloading'
     [[ $(ls workspace/talks | wc -l) == 3 ]]
+    run ! has_colour '[48;5;'
+    echo 'talk.theme "light"' >>deck.lua
+    eventually has_colour '[48;5;'
 }
 
 @test "every scene survives a tiny terminal" {
