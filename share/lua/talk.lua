@@ -71,7 +71,7 @@ talk.attention {
 
 talk.attention {
   "Learned, or near?",
-  models = holo, sentence = "Nice place, [burgers] were awful", parts = true,
+  models = holo, sentence = "Nice place, [burgers] were awful", parts = true, hop = "last",
   caption = "We gave it a head start: a *distance* term favours words near the aspect. "
     .. "Only the rest was *learned*. Blue is high.",
 }
