@@ -67,7 +67,7 @@ Model *model_new(Settings *settings, Vocabulary *vocabulary, Lexicon *lexicon, G
 }
 
 static bool settle_settings(Settings *settings, const Dataset *dataset, const Vectors *vectors,
-                            GError **error)
+                            const Lexicon *lexicon, GError **error)
 {
     settings->task = dataset->task;
     if (settings->model == MODEL_AUTO)
@@ -86,6 +86,8 @@ static bool settle_settings(Settings *settings, const Dataset *dataset, const Ve
         return FAIL_USAGE(error, "rare needs a lexicon to score words; try lexicons=opinions");
     if (settings->rare && settings->freeze)
         return FAIL_USAGE(error, "rare has to learn its shared vectors; leave freeze out");
+    if (!lexicon && architecture->uses_lexicon)
+        settings->paths = PATHS_NONE;
     if (!settings->dim)
         settings->dim = vectors ? vectors_dim(vectors) : 300;
     if (g_strv_length(dataset->labels) < 2)
@@ -149,18 +151,38 @@ Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray 
                  Vectors *vectors, Lexicon *lexicon, GError **error)
 {
     g_autoptr(Settings) settled = settings_copy(settings);
-    if (!settle_settings(settled, dataset, vectors, error)) {
+    if (!settle_settings(settled, dataset, vectors, lexicon, error)) {
         g_clear_pointer(&vectors, vectors_free);
         g_clear_pointer(&lexicon, lexicon_free);
         return NULL;
     }
-    if (!lexicon && architecture_at(settled->model)->uses_lexicon)
-        settled->paths = PATHS_NONE;
     Model *model = model_new(
         g_steal_pointer(&settled),
         vocabulary_build(examples, settings->rare, vectors, settings->vector_words), lexicon,
         g_strdupv(dataset->labels), categories_of(examples, dataset->task), G_MAXINT32);
     study(model, examples);
+    return model;
+}
+
+static void drop_findings(Model *model)
+{
+    g_clear_pointer(&model->terms, terms_free);
+    g_clear_pointer(&model->detector, detector_free);
+}
+
+Model *model_vary(Model *fitted, const Settings *settings, const Dataset *dataset, GError **error)
+{
+    g_autoptr(Settings) settled = settings_copy(settings);
+    if (!settle_settings(settled, dataset, vocabulary_vectors(fitted->vocabulary), fitted->lexicon,
+                         error))
+        return NULL;
+    Model *model =
+        model_new(g_steal_pointer(&settled), vocabulary_ref(fitted->vocabulary), fitted->lexicon,
+                  g_strdupv(fitted->labels), g_strdupv(fitted->categories), fitted->length_cap);
+    drop_findings(model);
+    model->terms = fitted->terms;
+    model->detector = fitted->detector;
+    model->lender = model_ref(fitted);
     return model;
 }
 
@@ -176,14 +198,17 @@ void model_unref(Model *model)
         return;
     settings_free(model->settings);
     vocabulary_unref(model->vocabulary);
-    g_clear_pointer(&model->lexicon, lexicon_free);
     g_strfreev(model->labels);
     g_strfreev(model->categories);
     g_hash_table_unref(model->label_ids);
     g_hash_table_unref(model->category_ids);
     tape_free(model->tape);
-    g_clear_pointer(&model->terms, terms_free);
-    g_clear_pointer(&model->detector, detector_free);
+    if (model->lender) {
+        model_unref(model->lender);
+    } else {
+        g_clear_pointer(&model->lexicon, lexicon_free);
+        drop_findings(model);
+    }
     g_free(model);
 }
 

@@ -8,7 +8,7 @@
 #include "engine/settings.h"
 #include "engine/tape.h"
 
-typedef struct {
+typedef struct Model {
     Settings *settings; /* with nothing left to work out */
     Vocabulary *vocabulary;
     Lexicon *lexicon; /* or NULL */
@@ -20,6 +20,7 @@ typedef struct {
     Detector *detector; /* for TASK_CATEGORY, else NULL */
 
     GHashTable *label_ids, *category_ids;
+    struct Model *lender; /* of the lexicon, the terms and the detector; or NULL */
     atomic_int references;
 } Model;
 
@@ -27,6 +28,10 @@ typedef struct {
  * learn from, which are part of `dataset`. It takes `vectors` and `lexicon`, which may be NULL. */
 Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray *examples,
                  Vectors *vectors, Lexicon *lexicon, GError **error);
+
+/* The model that model_fit() would give for other settings, at next to no cost. They must agree on
+ * all that shapes the vocabulary and the encoding. */
+Model *model_vary(Model *fitted, const Settings *settings, const Dataset *dataset, GError **error);
 
 /* From its parts, all of which it takes. Its terms or detector are still empty. */
 Model *model_new(Settings *settings, Vocabulary *vocabulary, Lexicon *lexicon, GStrv labels,

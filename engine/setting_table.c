@@ -73,6 +73,9 @@ const Setting setting_table[] = {
     TEXT(label_column, "The column of labels, when its name is unusual"),
     PICK(split, splits, "texts", "random",
          "What to hold out with no dev file: 15% of the texts, or 500 random examples"),
+    INT(split_seed, 0, G_MAXINT32, "0", NULL,
+        "Fixes what is held out, whatever the seed; 0 leaves that to seed", .absent = "0"),
+    TEXT(fold, "Hold out this one of several equal parts of the texts instead, such as 2/5"),
     REAL(length_cap, 1, 100, "100", "95", "Cut texts to this percentile of the training lengths"),
 
     PATH(vectors, "Pretrained word vectors"),

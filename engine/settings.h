@@ -32,6 +32,8 @@ typedef struct {
     double forget_bias;
     int optimizer, update, batch, epochs, patience, split, seed;
     double lr, dyadic_lr, words_lr, l2, clip, length_cap;
+    int split_seed;
+    char *fold;
     int threads, device;
     double speed, checkpoint;
 } Settings;

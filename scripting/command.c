@@ -4,6 +4,7 @@
 #include "sessions/exported.h"
 #include "sessions/figures/report.h"
 #include "sessions/group.h"
+#include "sessions/sweep.h"
 
 const Command *command_find(const char *name, GError **error)
 {
@@ -107,6 +108,12 @@ void request_free(Request *request)
 static bool refuse_key(const Command *command, const char *key, GError **error)
 {
     if (command->takes >= TAKES_ALL_SETTINGS) {
+        g_auto(GStrv) known = command_keys(command);
+        const char *meant =
+            setting_find(key, NULL) ? NULL : nearest_name(key, (const char *const *)known);
+        if (meant && command_option(command, meant))
+            return FAIL_USAGE(error, "%s takes no %s=; did you mean %s?", command->name, key,
+                              meant);
         const Setting *setting = setting_find(key, error);
         return setting && setting_check_live(setting, error);
     }
@@ -216,9 +223,12 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
     g_auto(GStrv) words = g_new0(char *, request->count + 1);
     json_auto_t *options = json_object(), *settings = json_object();
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    Call call = {desk,          desk->workbench,   NULL,     runs,
-                 words,         options,           settings, request->stream,
-                 request->json, request->functions};
+    Call call = {desk,          desk->workbench,
+                 NULL,          runs,
+                 words,         options,
+                 settings,      request->stream,
+                 request->json, request->functions,
+                 .sweep = NULL};
     const char *run = NULL;
     if (command->screen_only && !desk->has_screen) {
         (void)FAIL_USAGE(error, "%s works only in the workbench", command->name);
@@ -226,6 +236,10 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
     }
     if (!bind_options(&call, request, error) || !bind_words(request, words, &run, error))
         return NULL;
+    if (command->takes_sweep && sweep_exists(desk->workbench, run)) {
+        call.sweep = run;
+        return command->handler(&call, error);
+    }
     if (command->takes_group && run && !workbench_find(desk->workbench, run, NULL))
         g_ptr_array_extend_and_steal(runs, group_members(desk->workbench, run));
     if (command->arguments->kind == ARGUMENT_RUN && runs->len == 0 &&

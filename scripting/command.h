@@ -59,6 +59,7 @@ typedef struct {
     int stream; /* the shell's standard output, or -1 */
     bool json;
     GHashTable *functions; /* of Callback, by option */
+    const char *sweep;     /* named in place of a run, or NULL */
 } Call;
 
 /* The text of one of the command's own options, or NULL. */
@@ -82,7 +83,7 @@ static inline Job *done_if(bool succeeded)
     return succeeded ? job_ready(json_true(), NULL) : NULL;
 }
 
-enum { MOST_ARGUMENTS = 2, MOST_OPTIONS = 12 };
+enum { MOST_ARGUMENTS = 2, MOST_OPTIONS = 28 };
 
 struct Command {
     const char *name;
@@ -97,6 +98,8 @@ struct Command {
     bool screen_only; /* it makes no sense in the shell */
     bool takes_model; /* its runs may be paths of exported models */
     bool takes_group; /* its run may be a group: the call then has `runs`, and no `run` */
+    bool takes_sweep; /* its first argument may be a sweep: the call then has `sweep`, and no `run`
+                       */
     bool json_lines;  /* an array is printed as JSON, an element a line, rather than reported */
     bool with_curves; /* the shell adds the selected run's charts to the report */
 };

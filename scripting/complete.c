@@ -4,6 +4,7 @@
 #include "scripting/line.h"
 #include "sessions/exported.h"
 #include "sessions/query.h"
+#include "sessions/sweep.h"
 
 typedef struct {
     Workbench *workbench;
@@ -123,12 +124,17 @@ static void offer_next(Offers *offers, const Command *command, const Word *words
         if (strchr(word->text, '=') && !word->quoted)
             continue;
         if (argument->kind == ARGUMENT_RUN && !exported_is_path(word->text) &&
-            !workbench_find(offers->workbench, word->text, NULL))
+            !workbench_find(offers->workbench, word->text, NULL) &&
+            !sweep_exists(offers->workbench, word->text))
             argument++;
         argument += argument->kind && argument->kind != ARGUMENT_REST;
     }
     const char *typed = offers->typed;
     offer_argument(offers, argument);
+    if (command->takes_sweep && argument == command->arguments) {
+        g_auto(GStrv) sweeps = sweep_names(offers->workbench);
+        offer_all(offers, sweeps, "");
+    }
     if (is_run(argument) && !offers->choices->len) {
         offers->typed = typed;
         offer_argument(offers, argument + 1);

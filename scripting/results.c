@@ -3,9 +3,12 @@
 #include "sessions/compare.h"
 #include "sessions/exported.h"
 #include "sessions/repeat.h"
+#include "sessions/sweep.h"
 
-Job *results_handle_show(const Call *call, G_GNUC_UNUSED GError **error)
+Job *results_handle_show(const Call *call, GError **error)
 {
+    if (call->sweep)
+        return sweep_show(call->workbench, call->sweep, error);
     workbench_select(call->workbench, call->run);
     g_autofree char *command = repeat_command(call->workbench, call->run);
     json_t *value = json_copy(call->run->summary);

@@ -2,6 +2,7 @@
 
 #include "sessions/figures/report.h"
 #include "sessions/group.h"
+#include "sessions/sweep.h"
 
 enum { MOST_SEEDS = 100 };
 
@@ -55,6 +56,14 @@ Job *steer_pause(const Call *call, GError **error)
 
 static Job *order_resuming(const Call *call, GError **error)
 {
+    const char *stray =
+        json_object_iter_key(json_object_iter(call->sweep ? call->settings : call->options));
+    if (stray)
+        return (void)FAIL_USAGE(error, "resuming a %s takes no %s=", call->sweep ? "sweep" : "run",
+                                stray),
+               NULL;
+    if (call->sweep)
+        return sweep_resume(call->workbench, call->sweep, call->options, error);
     return give_order(call, ORDER_RESUME, error);
 }
 
@@ -71,7 +80,8 @@ Job *steer_resume(const Call *call, GError **error)
 
 Job *steer_stop(const Call *call, GError **error)
 {
-    return give_order(call, ORDER_STOP, error);
+    return call->sweep ? sweep_stop(call->workbench, call->sweep)
+                       : give_order(call, ORDER_STOP, error);
 }
 
 Job *steer_set(const Call *call, GError **error)

@@ -1,6 +1,5 @@
 #include "sessions/cores.h"
 
-#include <glib.h>
 #include <math.h>
 #include <sched.h>
 
@@ -36,4 +35,61 @@ int cores_grant(const Cores *cores, int wanted)
     int users = cores->users;
     int share = MAX(cores->total / MAX(users, 1), 1);
     return wanted > 0 ? MIN(wanted, share) : share;
+}
+
+/* ---- Trials ---- */
+
+static int room_for_trials(const Cores *cores, int seats)
+{
+    int runs = cores->runs;
+    return MAX(seats - runs, 1);
+}
+
+/* With the lock. It polls, since neither a run's end nor giving up rings. */
+static void sit(Cores *cores, int seats, const atomic_bool *given_up)
+{
+    enum { POLL_US = 20000 };
+    GList place = {0};
+    g_queue_push_tail_link(&cores->waiting, &place);
+    while (!*given_up &&
+           (cores->waiting.head != &place || cores->seated >= room_for_trials(cores, seats))) {
+        int64_t end = g_get_monotonic_time() + POLL_US;
+        struct timespec until = {end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000};
+        pthread_cond_clockwait(&cores->vacated, &cores->lock, CLOCK_MONOTONIC, &until);
+    }
+    g_queue_unlink(&cores->waiting, &place);
+    cores->seated++;
+    cores_join(cores);
+    pthread_cond_broadcast(&cores->vacated);
+}
+
+static void stand(Cores *cores)
+{
+    cores->seated--;
+    cores_leave(cores);
+    pthread_cond_broadcast(&cores->vacated);
+}
+
+void cores_sit(Cores *cores, int seats, const atomic_bool *given_up)
+{
+    pthread_mutex_lock(&cores->lock);
+    sit(cores, seats, given_up);
+    pthread_mutex_unlock(&cores->lock);
+}
+
+void cores_stand(Cores *cores)
+{
+    pthread_mutex_lock(&cores->lock);
+    stand(cores);
+    pthread_mutex_unlock(&cores->lock);
+}
+
+void cores_make_way(Cores *cores, int seats, const atomic_bool *given_up)
+{
+    pthread_mutex_lock(&cores->lock);
+    if (cores->seated > room_for_trials(cores, seats)) {
+        stand(cores);
+        sit(cores, seats, given_up);
+    }
+    pthread_mutex_unlock(&cores->lock);
 }

@@ -2,6 +2,7 @@
 
 #include "sessions/figures/chart.h"
 #include "sessions/figures/report.h"
+#include "sessions/sweep.h"
 
 GPtrArray *group_members(Workbench *workbench, const char *name)
 {
@@ -16,10 +17,11 @@ GPtrArray *group_members(Workbench *workbench, const char *name)
 bool group_check_name(Workbench *workbench, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) members = group_members(workbench, name);
-    if (members->len > 0)
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "a group named %s exists already",
+    const char *kind = members->len > 0 ? "group" : sweep_exists(workbench, name) ? "sweep" : NULL;
+    if (kind)
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "a %s named %s exists already", kind,
                     name);
-    return members->len == 0;
+    return !kind;
 }
 
 typedef struct {

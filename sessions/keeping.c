@@ -1,6 +1,7 @@
 /* Looking after saved runs: their names, their notes, and their removal. */
 #include "sessions/group.h"
 #include "sessions/state.h"
+#include "sessions/sweep.h"
 
 bool workbench_rename(Workbench *workbench, Run *run, const char *name, GError **error)
 {
@@ -40,13 +41,18 @@ bool workbench_annotate(Workbench *workbench, Run *run, const char *notes, GErro
     return true;
 }
 
-/* Adds the runs that a name stands for to the keys of `doomed`. A damaged run has only its folder
- * to be known by. */
+/* Adds the runs that a name stands for, and after them a sweep, to the keys of `doomed`. A damaged
+ * run has only its folder to be known by. */
 static bool gather(Workbench *workbench, const char *name, json_t *doomed, GError **error)
 {
     g_autofree char *folder = workspace_run_file(workbench->workspace, name, NULL);
     if (workspace_check_name(name, NULL) && g_file_test(folder, G_FILE_TEST_IS_DIR))
         return json_object_set(doomed, name, json_null()) == 0;
+    if (sweep_exists(workbench, name)) {
+        sweep_kept_runs(workbench, name, doomed);
+        return json_object_set(doomed, name, json_true()) == 0 &&
+               sweep_check_idle(workbench, name, error);
+    }
     g_autoptr(GPtrArray) members = group_members(workbench, name);
     for (guint i = 0; i < members->len; i++)
         json_object_set(doomed, ((Run *)members->pdata[i])->name, json_null());
@@ -72,8 +78,8 @@ json_t *workbench_remove(Workbench *workbench, const char *list, GError **error)
         if (**name && !gather(workbench, *name, doomed, error))
             return NULL;
     const char *name;
-    json_t *unused;
-    json_object_foreach (doomed, name, unused) {
+    json_t *is_sweep;
+    json_object_foreach (doomed, name, is_sweep) {
         const Run *run = workbench_find(workbench, name, NULL);
         if (run && run_is_live(run)) {
             run_refuse(run, "remove", error);
@@ -81,8 +87,8 @@ json_t *workbench_remove(Workbench *workbench, const char *list, GError **error)
         }
     }
     json_auto_t *removed = json_array();
-    json_object_foreach (doomed, name, unused) {
-        if (!remove_run(workbench, name, error))
+    json_object_foreach (doomed, name, is_sweep) {
+        if (!(json_is_true(is_sweep) ? sweep_remove : remove_run)(workbench, name, error))
             return NULL;
         json_array_append_new(removed, json_string(name));
     }

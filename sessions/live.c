@@ -29,33 +29,44 @@ static void hold_or_release(Run *run)
     show_state(run);
 }
 
-/* A run that is paused, or slowed to be watched, leaves its core to another. So does one whose
- * script takes long over an epoch's end, as that may be waiting for a run in the queue. */
-static bool needs_core(const Run *run)
+typedef enum { SEAT_NONE, SEAT_CORE, SEAT_GPU, SEAT_KINDS } Seat;
+
+/* A run that is paused, or slowed to be watched, leaves its place to another. So does one whose
+ * script takes long over an epoch's end, as that may be waiting for a run in the queue. One that is
+ * left to choose its device counts as on a core until it has. */
+static Seat seat_of(const Run *run)
 {
     const Live *live = &run->link->live;
     int64_t since = live->assignment.mailbox->consulting_since;
-    return !live->paused && run->settings->speed == 0 &&
-           !(since && g_get_monotonic_time() - since > LONG_CALLBACK_US);
+    if (live->paused || run->settings->speed > 0 ||
+        (since && g_get_monotonic_time() - since > LONG_CALLBACK_US))
+        return SEAT_NONE;
+    bool chose_gpu =
+        live->prepared && json_object_get(json_object_get(run->summary, "machine"), "gpu");
+    return chose_gpu || live->assignment.settings->device == DEVICE_CUDA ? SEAT_GPU : SEAT_CORE;
 }
 
 /* One run to a core is faster in all than sharing them, as a run's threads wait for each other. */
 static void advance_queue(Workbench *workbench)
 {
     const GPtrArray *runs = workbench->training;
-    int free = MAX(workbench->cores.total, 2);
+    const int seats[SEAT_KINDS] = {G_MAXINT, MAX(workbench->cores.total, 2), GPU_SEATS};
+    int taken[SEAT_KINDS] = {0};
     for (guint i = 0; i < runs->len; i++) {
         const Run *run = runs->pdata[i];
-        free -= run->link->live.admitted && needs_core(run);
+        taken[seat_of(run)] += run->link->live.admitted;
     }
     for (guint i = 0; i < runs->len; i++) {
         Run *run = runs->pdata[i];
         Live *live = &run->link->live;
-        if (live->admitted || live->paused || (needs_core(run) && free-- <= 0))
+        Seat seat = seat_of(run);
+        if (live->admitted || live->paused || taken[seat] >= seats[seat])
             continue;
+        taken[seat]++;
         live->admitted = true;
         hold_or_release(run);
     }
+    workbench->cores.runs = taken[SEAT_CORE];
 }
 
 /* ---- Reports ---- */
@@ -103,11 +114,11 @@ static void report_arrived(void *data)
     bool new_weights = report.predictor != NULL;
     TAKE_NEWER(&link->predictor, &report.predictor);
     TAKE_NEWER(&run->scores, &report.scores);
+    link->live.prepared |= report.prepared;
     if (report.summary) {
         run_adopt_summary(run, g_steal_pointer(&report.summary), NULL);
-        advance_queue(link->workbench); /* its speed may have changed */
+        advance_queue(link->workbench); /* its speed or its device may have changed */
     }
-    link->live.prepared |= report.prepared;
     show_state(run);
     if (report.prepared && !link->shelf)
         announce(run, report.prepared_at);

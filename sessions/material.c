@@ -192,13 +192,38 @@ static json_t *skipped_in(Dataset *const files[PART_COUNT])
     return skipped;
 }
 
+/* Reads "2/5". */
+static bool read_fold(const char *text, guint64 *fold, guint64 *folds)
+{
+    g_auto(GStrv) parts = g_strsplit(text ?: "", "/", 2);
+    return g_strv_length(parts) == 2 &&
+           g_ascii_string_to_unsigned(parts[1], 10, 2, MOST_FOLDS, folds, NULL) &&
+           g_ascii_string_to_unsigned(parts[0], 10, 1, *folds, fold, NULL);
+}
+
+static bool check_fold(const Settings *settings, GError **error)
+{
+    if (settings->fold && settings->dev)
+        return FAIL_USAGE(error, "fold holds out a part of train, so it cannot go with a dev file");
+    return !settings->fold || read_fold(settings->fold, &(guint64){0}, &(guint64){0}) ||
+           FAIL_USAGE(error, "fold must be one of 2 to %d parts, such as 2/5, not \"%s\"",
+                      MOST_FOLDS, settings->fold);
+}
+
 void material_hold_out(const Dataset *all, const Settings *settings, GArray *train, GArray *dev)
 {
-    if (settings->split == SPLIT_RANDOM)
-        split_at_random(all, MIN(PAPER_DEV_EXAMPLES, all->examples->len / 3), settings->seed, train,
-                        dev);
-    else
-        split_by_text(all, DEV_SHARE, settings->seed, train, dev);
+    int seed = material_split_seed(settings);
+    guint64 fold, folds;
+    if (read_fold(settings->fold, &fold, &folds)) {
+        g_autofree guint *fold_of = split_into_folds(all, folds, seed);
+        for (guint i = 0; i < all->examples->len; i++)
+            g_array_append_vals(fold_of[i] + 1 == fold ? dev : train,
+                                &g_array_index(all->examples, Example, i), 1);
+    } else if (settings->split == SPLIT_RANDOM) {
+        split_at_random(all, MIN(PAPER_DEV_EXAMPLES, all->examples->len / 3), seed, train, dev);
+    } else {
+        split_by_text(all, DEV_SHARE, seed, train, dev);
+    }
 }
 
 static void divide(const Material *material, const Settings *settings, GArray *train, GArray *dev)
@@ -268,13 +293,11 @@ static json_t *warnings_about(const Settings *asked, const Model *model)
     return list;
 }
 
-Material *material_prepare(const Settings *settings, json_t *checksums, const Workspace *workspace,
-                           Progress *progress, GError **error)
+/* It takes a material that has only its files. */
+static Material *shape(Material *taken, const Settings *settings, json_t *checksums,
+                       const Workspace *workspace, Progress *progress, GError **error)
 {
-    g_autoptr(Material) material = g_new0(Material, 1);
-    if (!material_read(settings, material->files, progress, error) ||
-        !material_check_unchanged(material, settings, checksums, error))
-        return NULL;
+    g_autoptr(Material) material = taken;
     const Dataset *source = material->files[PART_TRAIN];
     g_assert(source);
     material->skipped = skipped_in(material->files);
@@ -308,12 +331,45 @@ Material *material_prepare(const Settings *settings, json_t *checksums, const Wo
     return g_steal_pointer(&material);
 }
 
+Material *material_prepare(const Settings *settings, json_t *checksums, const Workspace *workspace,
+                           Progress *progress, GError **error)
+{
+    g_autoptr(Material) material = g_new0(Material, 1);
+    if (!check_fold(settings, error) ||
+        !material_read(settings, material->files, progress, error) ||
+        !material_check_unchanged(material, settings, checksums, error))
+        return NULL;
+    return shape(g_steal_pointer(&material), settings, checksums, workspace, progress, error);
+}
+
+Material *material_prepare_like(const Material *lender, const Settings *settings,
+                                const Workspace *workspace, Progress *progress, GError **error)
+{
+    Material *material = g_new0(Material, 1);
+    memcpy(material->files, lender->files, sizeof material->files);
+    material->borrows_files = true;
+    return shape(material, settings, NULL, workspace, progress, error);
+}
+
+json_t *material_key(const Settings *settings)
+{
+    bool paths = settings->lexicons && architecture_wants_paths(settings);
+    json_t *key = json_pack("[s? s? i f i s?]", settings->fold, settings->vectors,
+                            settings->vector_words, settings->length_cap, settings->rare,
+                            paths || settings->rare ? settings->lexicons : NULL);
+    if (paths)
+        json_array_append_new(
+            key, json_pack("[i i b]", settings->paths, settings->ngrams, settings->longest));
+    return key;
+}
+
 void material_free(Material *material)
 {
     g_clear_pointer(&material->model, model_unref);
     for (PartName part = 0; part < PART_COUNT; part++) {
         part_clear(&material->parts[part]);
-        g_clear_pointer(&material->files[part], dataset_free);
+        if (!material->borrows_files)
+            g_clear_pointer(&material->files[part], dataset_free);
     }
     json_decref(material->skipped);
     json_decref(material->warnings);

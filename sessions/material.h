@@ -23,6 +23,7 @@ typedef struct {
     Part parts[PART_COUNT];     /* the test part may be empty */
     json_t *skipped;            /* {reason: count}, over all the files */
     json_t *warnings;           /* an array of strings */
+    bool borrows_files;
 } Material;
 
 /* Turns names into files and makes every path absolute, so that the settings mean the same from
@@ -46,6 +47,13 @@ bool material_read(const Settings *settings, Dataset *files[PART_COUNT], Progres
 /* How to read a file for a trained model: as `given` says, and otherwise as its own were read. */
 ReadOptions material_reading(const Settings *given, const Model *model, Progress *progress);
 
+enum { MOST_FOLDS = 100 };
+
+static inline int material_split_seed(const Settings *settings)
+{
+    return settings->split_seed ?: settings->seed;
+}
+
 /* Divides a training file's examples, as a run with no dev file does. */
 void material_hold_out(const Dataset *all, const Settings *settings, GArray *train, GArray *dev);
 
@@ -53,6 +61,14 @@ void material_hold_out(const Dataset *all, const Settings *settings, GArray *tra
  * material_describe() gave, and any other content is an error; otherwise NULL. */
 Material *material_prepare(const Settings *settings, json_t *checksums, const Workspace *workspace,
                            Progress *progress, GError **error);
+
+/* The same from the files that `lender` has read, which must outlive it. */
+Material *material_prepare_like(const Material *lender, const Settings *settings,
+                                const Workspace *workspace, Progress *progress, GError **error);
+
+/* Settings that read the same files and have equal keys can share a material; see model_vary(). */
+json_t *material_key(const Settings *settings);
+
 void material_free(Material *material);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, material_free)
 

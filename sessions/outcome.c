@@ -50,12 +50,18 @@ json_t *outcome_score(const Predictor *predictor, const Part *part, int cores, G
                : NULL;
 }
 
+bool outcome_store(const Predictor *best, const Material *material, const char *folder, int cores,
+                   GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, RUN_MODEL, NULL);
+    return outcome_store_model(best, path, error) &&
+           save_answers(best, &material->parts[PART_DEV], folder, cores, error);
+}
+
 bool outcome_save(const Predictor *best, const Material *material, const char *folder, int cores,
                   json_t *summary, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, RUN_MODEL, NULL);
-    if (!outcome_store_model(best, path, error) ||
-        !save_answers(best, &material->parts[PART_DEV], folder, cores, error))
+    if (!outcome_store(best, material, folder, cores, error))
         return false;
     const Part *test = &material->parts[PART_TEST];
     return test->examples->len == 0 ||

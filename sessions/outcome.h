@@ -4,8 +4,11 @@
 #include "engine/predictor.h"
 #include "sessions/material.h"
 
-/* Writes the model and its dev predictions into the run's folder, and adds "test" to the summary.
- */
+/* Writes the model and its dev predictions into the run's folder. */
+bool outcome_store(const Predictor *best, const Material *material, const char *folder, int cores,
+                   GError **error);
+
+/* That, and adds "test" to the summary. */
 bool outcome_save(const Predictor *best, const Material *material, const char *folder, int cores,
                   json_t *summary, GError **error);
 

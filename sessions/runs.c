@@ -3,6 +3,7 @@
 #include "sessions/figures/report.h"
 #include "sessions/group.h"
 #include "sessions/state.h"
+#include "sessions/sweep.h"
 #include "sessions/workspace/index.h"
 
 /* The index is written again once a listing has had to read this many runs without it. */
@@ -174,6 +175,8 @@ bool runs_refuse_name(Workbench *workbench, const char *name, GError **error)
     if (members->len > 0)
         return FAIL(error, "%s is a group; name one of its runs, such as %s", name,
                     ((Run *)members->pdata[0])->name);
+    if (sweep_exists(workbench, name))
+        return FAIL(error, "%s is a sweep; `show %s` names the runs that it has kept", name, name);
     g_auto(GStrv) names = workspace_run_names(workbench->workspace);
     const char *nearest = nearest_name(name, (const char *const *)names);
     if (nearest && strcmp(nearest, name) != 0)

@@ -33,8 +33,7 @@ static Settings *located(Settings *taken, const Workspace *workspace, GError **e
 
 json_t *run_record_new(const Settings *settings, const char *name)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_now_utc();
-    g_autofree char *started = g_date_time_format(time, "%Y-%m-%dT%H:%M:%S.%fZ");
+    g_autofree char *started = workspace_time_now();
     json_t *record = json_pack("{ss ss ss so}", "run", name, "state", run_state_names[RUN_QUEUED],
                                "started", started, "settings", settings_to_json(settings));
     json_object_set_new(json_object_get(record, "settings"), "name", json_string(name));
@@ -200,7 +199,8 @@ static Settings *settings_for_fork(const Run *parent, json_t *given, GError **er
 static bool redraws_dev(const Settings *fork, const Settings *parent)
 {
     return !fork->dev && g_strcmp0(fork->train, parent->train) == 0 &&
-           (parent->dev || fork->seed != parent->seed || fork->split != parent->split);
+           (parent->dev || material_split_seed(fork) != material_split_seed(parent) ||
+            fork->split != parent->split || g_strcmp0(fork->fold, parent->fold) != 0);
 }
 
 Run *workbench_fork(Workbench *workbench, Run *parent, json_t *given, GError **error)

@@ -52,6 +52,8 @@ struct Workbench {
     GPtrArray *guests;    /* the models of the talk that is being given */
     Stamp listed;         /* of the runs folder, when it was last listed */
     GHashTable *complaints;
+    GPtrArray *outings;   /* the jobs that work on sweeps; see sweep/starting.c */
+    struct Ledger *sweep; /* the selected one */
     Run *selected;
     Run *asked; /* the last one questioned, which keeps its weights in memory */
 
@@ -151,6 +153,10 @@ void loan_return(Loan *loan);
 /* An error unless the run has weights, in memory or on disk. */
 bool question_check(const Run *run, GError **error);
 Job *question_ask(Workbench *workbench, Run *run, Question question);
+
+/* sweep/keeping.c. These read the selected sweep again, and select none. */
+void sweeps_follow(Workbench *workbench);
+void sweeps_forget(Workbench *workbench);
 
 /* view.c. Restoring gives the run that was selected, or NULL. */
 Run *view_restore(Workbench *workbench);

@@ -20,6 +20,8 @@
  * on: "jobs", "lease" and "detach". */
 #pragma once
 
+#include "sessions/callback.h"
+#include "sessions/search/space.h"
 #include "sessions/workbench.h"
 
 typedef enum {
@@ -44,6 +46,8 @@ typedef struct {
     int attempt;        /* from 1 */
     const char *worker; /* of that attempt */
     json_t *facts;      /* once it has ended: "error", or "epochs" and the like; else NULL */
+    int began;          /* the turn in which that attempt did; 0 once it is handed back */
+    int handed_back;    /* how many attempts were */
 } Trial;
 
 typedef enum {
@@ -61,6 +65,7 @@ typedef struct {
     char *name;
     SweepState state;
     json_t *definition;
+    const Space *space;
     json_t *data;       /* "source", "measure" and "examples", once they are known; else NULL */
     int most_trials;    /* the budget; 0 is no limit */
     double most_time;   /* likewise */
@@ -73,19 +78,11 @@ typedef struct {
     uint64_t revision;  /* goes up whenever any of this changes */
 } Sweep;
 
-/* A function that stands in for training. It is called on a worker's thread with all the settings,
- * and {"trial", "seed"}. */
-typedef struct {
-    bool (*score)(void *data, json_t *settings, json_t *about, double *score, Progress *progress,
-                  GError **error);
-    void *data;
-    GDestroyNotify free_data;
-} Objective;
-
 /* Starts and selects a sweep; or goes on with the one of that name, if it has the same definition.
- * It takes `objective`, which may be all zero. Cancelling the job makes this process leave. The
- * value, which `show` and `resume` give too, is
+ * `objective` is NULL, or is called with all the settings and {"trial", "seed"}. Cancelling the job
+ * makes this process leave. The value, which `show` and `resume` give too, is
  *   {"sweep", "state", "definition", "data", "budget": {"trials", "time"}, "seconds", "workers",
+ *    "started", "tried" (how many trials), "score" (the winner's, or the best so far),
  *    "trials": [{"trial", "state", "settings", "score", "seconds", "attempt", "epochs", "error"}],
  *    "finalists": [{"trial", "settings", "score", "deviation", "trial_score", "run"}], best first
  *    "best": the first of those, with "test": {"mean", "deviation"} and
@@ -93,7 +90,42 @@ typedef struct {
  *                       "run"}]}
  * It has the last two once it has finished. A finalist's score is its mean on the fresh seeds, and
  * "run" is there for a model that was kept. */
-Job *sweep_start(Workbench *workbench, json_t *given, Objective objective, GError **error);
+Job *sweep_start(Workbench *workbench, json_t *given, Callback *objective, GError **error);
+
+/* The same, in a space that suits the task of the file, or of the data set, that `source` names. */
+Job *sweep_tune(Workbench *workbench, const char *source, json_t *given, GError **error);
+
+/* Goes on with a sweep, under the budget that `given` has, if any. One that has workers only gets
+ * the budget. */
+Job *sweep_resume(Workbench *workbench, const char *name, json_t *given, GError **error);
+
+/* Makes this process one more worker, unless it is one or the sweep is stopped. `given` may have
+ * "jobs". */
+Job *sweep_join(Workbench *workbench, const char *name, json_t *given, GError **error);
+
+/* The job is done when every worker, in any process, has left. */
+Job *sweep_stop(Workbench *workbench, const char *name);
+
+/* Selects it too. */
+Job *sweep_show(Workbench *workbench, const char *name, GError **error);
+
+/* The value has one for each sweep, oldest first, as far as "score". */
+Job *sweep_list(Workbench *workbench);
+
+/* An error if it has workers. */
+bool sweep_check_idle(const Workbench *workbench, const char *name, GError **error);
+
+/* Adds the runs that it has kept, and that still have their names, to the keys of `runs`. */
+void sweep_kept_runs(const Workbench *workbench, const char *name, json_t *runs);
+
+/* Those runs are for the caller to delete. */
+bool sweep_remove(Workbench *workbench, const char *name, GError **error);
+
+/* `name` may be NULL. No run or group has a sweep's name. */
+bool sweep_exists(const Workbench *workbench, const char *name);
+
+/* The newest job by which this process works on a sweep, or NULL. `name` may be NULL. */
+Job *sweep_job(const Workbench *workbench, const char **name);
 
 /* The names of the workspace's sweeps, sorted. */
 GStrv sweep_names(const Workbench *workbench);

@@ -51,7 +51,7 @@ static bool make_trainer(Training *training, const Backend *backend, GError **er
 
 /* ---- Start ---- */
 
-static void describe(Training *training, const Backend *backend)
+void training_describe(Training *training, const Backend *backend)
 {
     json_t *summary = training->summary;
     const Material *material = training->material;
@@ -92,7 +92,7 @@ static bool prepare(Training *training, GError **error)
                             training->material->parts[PART_TRAIN].corpus, error);
     if (!backend || !make_trainer(training, backend, error))
         return false;
-    describe(training, backend);
+    training_describe(training, backend);
     if (!training_restore(training, error) || !training_store_record(training, error))
         return false;
     discard(training, RUN_MODEL, RUN_DEV); /* of when it last stopped */

@@ -10,8 +10,10 @@ static void tick(void *data)
     Workbench *workbench = data;
     live_tend(workbench);
     attention_tick(workbench);
-    if (workbench->watched && !workbench->closing)
+    if (workbench->watched && !workbench->closing) {
         runs_follow(workbench);
+        sweeps_follow(workbench);
+    }
 }
 
 Workbench *workbench_visit(const char *folder)
@@ -29,6 +31,7 @@ Workbench *workbench_visit(const char *folder)
                     .owned = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
                     .training = g_ptr_array_new(),
                     .elsewhere = g_ptr_array_new(),
+                    .outings = g_ptr_array_new(),
                     .guests = g_ptr_array_new(),
                     .complaints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     .view = json_object(),
@@ -67,6 +70,8 @@ void workbench_close(Workbench *workbench)
     g_ptr_array_unref(workbench->owned);
     g_ptr_array_unref(workbench->training);
     g_ptr_array_unref(workbench->elsewhere);
+    g_ptr_array_unref(workbench->outings);
+    sweeps_forget(workbench);
     g_ptr_array_unref(workbench->guests);
     g_hash_table_unref(workbench->complaints);
     loop_free(workbench->loop);

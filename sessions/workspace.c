@@ -78,8 +78,13 @@ bool workspace_check_name(const char *name, GError **error)
 
 GStrv workspace_run_names(const Workspace *workspace)
 {
+    return names_in_folder(workspace->runs);
+}
+
+GStrv names_in_folder(const char *path)
+{
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    g_autoptr(GDir) folder = g_dir_open(workspace->runs, 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     for (const char *name; folder && (name = g_dir_read_name(folder));)
         if (workspace_check_name(name, NULL))
             g_strv_builder_add(names, name);
@@ -96,6 +101,11 @@ bool fail_name_taken(const char *name, GError **error)
 guint64 workspace_next_number(const Workspace *workspace)
 {
     g_auto(GStrv) names = workspace_run_names(workspace);
+    return next_number_among(names);
+}
+
+guint64 next_number_among(GStrv names)
+{
     guint64 highest = 0;
     for (char **name = names; *name; name++) {
         char *dash = strrchr(*name, '-');
@@ -106,6 +116,12 @@ guint64 workspace_next_number(const Workspace *workspace)
             highest = MAX(highest, number);
     }
     return highest + 1;
+}
+
+char *workspace_time_now(void)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_now_utc();
+    return g_date_time_format(time, "%Y-%m-%dT%H:%M:%S.%fZ");
 }
 
 void workspace_touch(const Workspace *workspace)

@@ -11,6 +11,7 @@
  *             lock                    see workspace/lease.h
  *             live.json, inbox/       while it is live: its pulse, and orders from other processes
  *   talks/KEY/NAME/                   a talk's model, as a run; see talk/guest.h
+ *   sweeps/NAME/                      see sweep/log.h
  *   vectors/                          imported vectors, named by content
  *   downloads/                        fetched files
  *   index.json                        see workspace/index.h
@@ -62,6 +63,13 @@ GStrv workspace_run_names(const Workspace *workspace);
 
 /* The number for the next name such as holo-3: above that of every run, and of every group. */
 guint64 workspace_next_number(const Workspace *workspace);
+
+/* The same two for any folder, and any names, which this spoils. */
+GStrv names_in_folder(const char *path);
+guint64 next_number_among(GStrv names);
+
+/* In ISO 8601, as records have it. */
+char *workspace_time_now(void);
 
 /* Tells other processes to look at the runs again. A run's coming or going does so by itself. */
 void workspace_touch(const Workspace *workspace);

@@ -5,6 +5,7 @@
 #include "scripting/typing.h"
 #include "sessions/attention.h"
 #include "sessions/figures/report.h"
+#include "sessions/sweep.h"
 
 #include <stdlib.h>
 
@@ -212,6 +213,8 @@ bool console_interrupt(Console *console)
         job_cancel(desk->scripts->pdata[desk->scripts->len - 1]);
     else if (run)
         job_cancel(run->job);
+    else if (sweep_job(desk->workbench, NULL))
+        job_cancel(sweep_job(desk->workbench, NULL));
     else
         return false;
     return true;

@@ -1,5 +1,6 @@
 #include "tui/shell.h"
 
+#include "sessions/sweep.h"
 #include "tui/draw/draw.h"
 #include "tui/printer.h"
 #include "tui/screen.h"
@@ -30,6 +31,7 @@ static void clear_bar(Shell *shell)
 static void draw_bar(Shell *shell, const char *name, const Job *job)
 {
     const Run *run = desk_live_run(shell->desk);
+    job = sweep_job(shell->desk->workbench, &name) ?: job;
     int width, height;
     if (g_get_monotonic_time() < shell->next_bar || (!run && !job_progress(job)->stage))
         return;

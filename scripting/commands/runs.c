@@ -2,6 +2,7 @@
 #include "scripting/commands/areas.h"
 
 #include "scripting/browse.h"
+#include "scripting/commands/sweeps.h"
 #include "scripting/exporting.h"
 #include "scripting/results.h"
 #include "scripting/shading.h"
@@ -34,16 +35,17 @@ const Command runs_commands[] = {
     {"pause", {RUN},
      .summary = "Hold a run between two steps",
      .handler = steer_pause, .takes_group = true},
-    {"resume", {RUN}, {ON_EPOCH}, .takes = TAKES_RESUMING_SETTINGS,
-     .summary = "Let a paused, stopped or interrupted run go on",
+    {"resume", {RUN}, {ON_EPOCH, SWEEP_EFFORT}, .takes = TAKES_RESUMING_SETTINGS,
+     .summary = "Let a paused, stopped or interrupted run go on, or a sweep",
      .details = "It ends with the weights that it would have had without the break. Its files must "
-                "hold what they did; name them if they have moved.",
+                "hold what they did; name them if they have moved. trials= or time= gives a "
+                "sweep a new budget, even once it has finished.",
      .example = "resume holo-1 epochs=50",
      .handler = steer_resume, .report = steer_report_training, .takes_group = true,
-     .background = true},
+     .takes_sweep = true, .background = true},
     {"stop", {RUN},
-     .summary = "End a run now, and keep its best model",
-     .handler = steer_stop, .takes_group = true},
+     .summary = "End a run now, and keep its best model; or stop a sweep's workers",
+     .handler = steer_stop, .takes_group = true, .takes_sweep = true},
     {"runs", {FILTER}, {{"sort", .help = "A column or a setting; a leading - reverses it"}},
      .summary = "List the workspace's runs, with the settings that differ",
      .details = "A filter is words to look for, or terms such as model=holo,tensor lr<0.01 dev>=70 "
@@ -52,9 +54,9 @@ const Command runs_commands[] = {
      .example = "runs model=holo sort=dev",
      .handler = browse_handle_runs, .report = report_runs},
     {"show", {RUN},
-     .summary = "Select a run, summarise it, and say how to repeat it",
+     .summary = "Select a run, summarise it, and say how to repeat it; or a sweep",
      .handler = results_handle_show, .report = report_run, .takes_model = true,
-     .with_curves = true},
+     .takes_sweep = true, .with_curves = true},
     {"compare", {RUN, {.kind = ARGUMENT_NAMES, .name = "OTHER"}},
      {{"on", .help = "A labelled file, or a data set's name for its test file; by default, dev"},
       {"rows", .help = "How many disagreements to list; by default 10"}},
@@ -89,10 +91,11 @@ const Command runs_commands[] = {
      .handler = steer_note},
     {"remove", {{ARGUMENT_NAMES, "RUNS", .optional = true}},
      {{"vectors", .help = "Remove instead the workspace's copy of this vector file, or all that are unused"}},
-     .summary = "Delete runs or groups, or imported vectors",
-     .details = "Names have commas between. Live runs, and vectors that a run needs, are refused.",
+     .summary = "Delete runs, groups or sweeps, or imported vectors",
+     .details = "Names have commas between. Live runs, and vectors that a run needs, are refused. "
+                "A sweep takes the runs that it kept with it, unless they have been renamed.",
      .example = "remove holo-1,holo-2",
-     .handler = steer_remove, .report = steer_report_removal},
+     .handler = steer_remove, .report = steer_report_removal, .takes_sweep = true},
     {0},
 };
 // clang-format on

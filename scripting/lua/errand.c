@@ -1,5 +1,7 @@
 #include "scripting/lua/errand.h"
 
+#include "sessions/sweep.h"
+
 /* The script's stack holds this until it is `done`, and has `heard` of any cancellation. */
 typedef struct {
     Host *host;
@@ -24,9 +26,13 @@ static void finish(Job *job, void *data)
     gate_ring(errand->host->gate, &errand->done);
 }
 
-/* What stands for a value that is not waited for: the name of the run or group that it started. */
+/* What stands for a value that is not waited for: the name of the run, group or sweep that it
+ * started. */
 static json_t *receipt(const Desk *desk, const Request *request, const Job *job)
 {
+    const char *sweep;
+    if (sweep_job(desk->workbench, &sweep) == job)
+        return json_pack("{ss}", "sweep", sweep);
     const Run *run = workbench_selected(desk->workbench);
     if (run && g_str_equal(request->command->name, "train") &&
         json_object_get(request->options, "seeds"))

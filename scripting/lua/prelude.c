@@ -16,6 +16,7 @@ __asm__(".pushsection .rodata\n"
         EMBED("handles")
         EMBED("dataset")
         EMBED("runs")
+        EMBED("sweep")
         ".byte 0\n.popsection");
 // clang-format on
 extern const char prelude_sources[] __attribute__((visibility("hidden")));

@@ -227,11 +227,15 @@ static void add_provenance(json_t *summary, Figures *figures)
 
 void report_run(json_t *summary, Figures *figures)
 {
+    if (json_object_get(summary, "definition")) { /* commands take a sweep in a run's place */
+        report_sweep(summary, figures);
+        return;
+    }
     add_headline(summary, figures);
     Tabular *table = figures_table(figures, "|", true);
     add_fact(table, "model", json_object_get(json_object_get(summary, "settings"), "model"));
     static const char *const facts[] = {"source", "parameters", "examples", "skipped", "epochs",
-                                        "group",  "parent",     "notes",    "error"};
+                                        "group",  "parent",     "sweep",    "notes",   "error"};
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
         json_t *value = json_object_get(summary, facts[i]);
         if (value && (!json_is_object(value) || json_object_size(value)))

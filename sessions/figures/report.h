@@ -5,6 +5,8 @@
 
 void report_run(json_t *summary, Figures *figures);
 void report_runs(json_t *summaries, Figures *figures);
+void report_sweep(json_t *sweep, Figures *figures);
+void report_sweeps(json_t *sweeps, Figures *figures);
 void report_scores(json_t *scores, Figures *figures);
 void report_explanation(json_t *explained, Figures *figures);
 void report_comparison(json_t *value, Figures *figures);

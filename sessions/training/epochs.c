@@ -30,6 +30,8 @@ static void report_json(json_t **part, json_t *value)
 
 void training_report(Training *training, bool whole)
 {
+    if (training->rehearsal)
+        return;
     Report *report = &training->report;
     double elapsed = now() - training->began;
     double done = fmin(report->epoch / training->settings->epochs, 1);
@@ -61,7 +63,8 @@ static void plot(Training *training, Curve curve, double value)
 {
     CurvePoint point = {training->report.epoch, value};
     report_add_points(&training->report, curve, &point, 1);
-    metrics_add(training->metrics, curve, point);
+    if (training->metrics)
+        metrics_add(training->metrics, curve, point);
 }
 
 static bool check_finite(const Training *training, const Scores *scores, GError **error)
@@ -105,6 +108,19 @@ bool training_publish(Training *training, GError **error)
 
 /* ---- Epochs ---- */
 
+static bool keep_weights(Training *training, GError **error)
+{
+    if (training->rehearsal && !training->rehearsal->keeps_model)
+        return true;
+    Predictor *snapshot = trainer_snapshot(training->trainer, error);
+    if (!snapshot)
+        return false;
+    g_clear_pointer(&training->best, predictor_unref);
+    training->best = snapshot;
+    report_predictor(training, predictor_ref(snapshot));
+    return true;
+}
+
 /* Scores the weights on dev, and keeps them if they are the best yet. Those of epoch 0 are kept
  * only until there are trained ones. */
 static bool judge(Training *training, GError **error)
@@ -118,11 +134,8 @@ static bool judge(Training *training, GError **error)
     plot(training, CURVE_DEV_F1, scores_f1(scores));
     double gain = scores_f1(scores) - place->best_f1; /* a small dev set often ties */
     if (place->best_epoch == 0 || gain > 0 || (gain == 0 && scores->loss < place->best_loss)) {
-        Predictor *snapshot = trainer_snapshot(training->trainer, error);
-        if (!snapshot)
+        if (!keep_weights(training, error))
             return false;
-        g_clear_pointer(&training->best, predictor_unref);
-        training->best = snapshot;
         double epoch = training->report.epoch;
         place->best_f1 = scores_f1(scores);
         place->best_loss = scores->loss;
@@ -130,9 +143,11 @@ static bool judge(Training *training, GError **error)
         json_t *when = epoch == place->best_epoch ? json_integer((int)epoch) : json_real(epoch);
         json_object_update_new(training->summary, json_pack("{so so}", "best_epoch", when, "dev",
                                                             scores_to_json(scores)));
-        report_predictor(training, predictor_ref(snapshot));
     }
     training_report(training, true);
+    if (training->rehearsal && place->step > 0 &&
+        place->step % trainer_steps_per_epoch(training->trainer) == 0)
+        training->rehearsal->epoch_ended(scores_f1(scores), training->rehearsal->data);
     return true;
 }
 
@@ -199,7 +214,7 @@ static bool take_step(Training *training, GError **error)
     return step % steps > 0 || end_epoch(training, error);
 }
 
-static bool is_over(const Training *training)
+bool training_is_over(const Training *training)
 {
     const Settings *settings = training->settings;
     int64_t steps = trainer_steps_per_epoch(training->trainer);
@@ -217,7 +232,7 @@ bool training_loop(Training *training, GError **error)
     /* A call that a checkpoint left unanswered must see the settings as they were changed. */
     if (training_await_step(training) && !training_consult(training, error))
         return false;
-    while (training_await_step(training) && !is_over(training)) {
+    while (training_await_step(training) && !training_is_over(training)) {
         if (!take_step(training, error) || !training_consult(training, error))
             return false;
         double time = now();

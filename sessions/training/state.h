@@ -5,6 +5,7 @@
 #include "sessions/material.h"
 #include "sessions/metrics.h"
 #include "sessions/training.h"
+#include "sessions/training/rehearsal.h"
 
 /* How far a run has come. A checkpoint keeps this, the epoch's scores and its seconds. */
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
 
 typedef struct {
     const Assignment *assignment;
+    const Rehearsal
+        *rehearsal;     /* NULL for a run; otherwise it has no metrics, and sends no report */
     Settings *settings; /* as they are now */
     Progress *progress;
     json_t *summary;
@@ -44,7 +47,11 @@ static inline double now(void)
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
+/* training.c: fills the summary with all that is known before the first step. */
+void training_describe(Training *training, const Backend *backend);
+
 /* epochs.c */
+bool training_is_over(const Training *training);
 bool training_loop(Training *training, GError **error);
 
 /* Scores the weights of a run stopped within an epoch, and keeps them if they are the best. It

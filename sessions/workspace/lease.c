@@ -24,8 +24,7 @@ static bool fail_system(const char *verb, const char *path, GError **error)
     return false;
 }
 
-/* A new path in the scratch folder. */
-static char *scratch_path(const Workspace *workspace)
+char *lease_scratch_path(const Workspace *workspace)
 {
     g_autofree char *scratch = workspace_run_file(workspace, ".scratch", NULL);
     (void)g_mkdir_with_parents(scratch, 0777);
@@ -58,7 +57,7 @@ static Lease *lock_folder(const Workspace *workspace, const char *folder, GError
 
 Lease *lease_create(const Workspace *workspace, const char *run, json_t *record, GError **error)
 {
-    g_autofree char *folder = scratch_path(workspace);
+    g_autofree char *folder = lease_scratch_path(workspace);
     if (mkdir(folder, 0777) != 0)
         return fail_system("make a folder in", workspace->runs, error), NULL;
     g_autofree char *path = g_build_filename(folder, RUN_RECORD, NULL);
@@ -103,6 +102,11 @@ void lease_free(Lease *lease)
 bool lease_is_held(const Workspace *workspace, const char *run)
 {
     g_autofree char *path = workspace_run_file(workspace, run, RUN_LOCK);
+    return file_is_locked(path);
+}
+
+bool file_is_locked(const char *path)
+{
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
@@ -128,7 +132,7 @@ bool lease_rename(Lease *lease, const char *run, GError **error)
 bool lease_destroy(Lease *lease, GError **error)
 {
     /* A full disk may have no room for the scratch folder, and this is how room is made. */
-    g_autofree char *scratch = scratch_path(lease->workspace);
+    g_autofree char *scratch = lease_scratch_path(lease->workspace);
     g_autofree char *folder = g_strdup(lease->folder);
     bool moved = rename(folder, scratch) == 0;
     if (!moved)

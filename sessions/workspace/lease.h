@@ -18,6 +18,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lease, lease_free)
 
 /* By anyone, this process included. Asking disturbs nobody. */
 bool lease_is_held(const Workspace *workspace, const char *run);
+bool file_is_locked(const char *path);
+
+/* A new path in the scratch folder, from which a folder can come, or to which go, by one rename. */
+char *lease_scratch_path(const Workspace *workspace);
 
 /* With the same error as lease_create(). */
 bool lease_rename(Lease *lease, const char *run, GError **error);

@@ -1,0 +1,9 @@
+-- The ranges of a sweep's space.
+local dymem, native = ...
+
+for _, name in ipairs { "int", "float", "log" } do
+  dymem[name] = native.entry(function(from, to)
+    native.expect(type(from) == "number" and type(to) == "number", "dymem.%s takes two numbers", name)
+    return {range = name, from = from, to = to}
+  end)
+end
