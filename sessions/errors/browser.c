@@ -114,8 +114,8 @@ const Example *browser_example(const Browser *browser)
 
 static Moment moment_of(Run *run)
 {
-    return (Moment){run, run->state, run->link->weights_version, run->job && run->link->predictor,
-                    run->epoch};
+    bool here = run->job && run->link->predictor;
+    return (Moment){run, run->state, run->link->weights_version, here, here ? run->epoch : 0};
 }
 
 /* Takes the inspection's review, or else shows the job's error. */
@@ -172,10 +172,11 @@ static bool has_moved_on(const Browser *browser, Moment now)
     const Moment *then = &browser->moment;
     if (browser->review && (browser->cursor || browser->editing))
         return false;
-    if (now.state != then->state || now.in_memory != then->in_memory)
+    if (now.state != then->state || now.here != then->here)
         return true;
     return (now.version != then->version || (int)now.epoch != (int)then->epoch) &&
-           (now.state != RUN_TRAINING || g_get_monotonic_time() >= browser->rests_until);
+           (!now.here || now.state != RUN_TRAINING ||
+            g_get_monotonic_time() >= browser->rests_until);
 }
 
 void browser_follow(Browser *browser)

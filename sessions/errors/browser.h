@@ -10,9 +10,9 @@
 typedef struct {
     Run *run;
     RunState state;
-    int version;
-    bool in_memory;
-    double epoch;
+    int version;  /* of those on disk */
+    bool here;    /* it has some, and this process is training them */
+    double epoch; /* if so */
 } Moment;
 
 typedef struct {

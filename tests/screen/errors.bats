@@ -22,7 +22,7 @@ ask() { dymem errors first "${@:2}" --json | jq -r "$1"; }
     eventually grep -qsF "$typed" workspace/pins.json
     press Enter
     shows '^╭ as edited'
-    [[ $(screen) == *"dymem> ${typed:0:100}"* ]]
+    [[ $(screen) == *"text> ${typed:0:100}"* ]]
     press C-u
     write 'An awful [soup] today'
     shows '│ soup +An awful soup today'

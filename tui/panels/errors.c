@@ -100,8 +100,10 @@ static void draw_confusions(Canvas canvas, const Scene *scene, const Matrix *mat
     const Browser *browser = scene->desk->errors;
     g_autofree char *name = g_path_get_basename(browser->file ?: "dev");
     g_autoptr(GString) title = g_string_new(name);
-    if (browser->moment.state <= RUN_PAUSED)
+    if (browser->moment.here)
         g_string_append_printf(title, " · epoch %.1f", browser->moment.epoch);
+    else if (browser->moment.state <= RUN_PAUSED)
+        g_string_append(title, " · last checkpoint");
     Canvas inside = canvas_frame(canvas, title->str);
     targets_add(scene->targets, canvas, GESTURE_CLICK, "cell all");
     targets_add(scene->targets, canvas, GESTURE_UP, "cell previous");
