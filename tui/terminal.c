@@ -64,15 +64,19 @@ static void send_now(Terminal *terminal, const char *sequence)
     fflush(terminal->out);
 }
 
-/* Each ink is the colour pair of the same number. The first also colours what is blank. */
+/* An ink is the colour pair of the same number; but pair 0 is the terminal's own colours. */
+static short pair_of(const Look *look, Ink ink)
+{
+    return !look->colours ? 0 : ink == INK_TEXT && look_paints_page(look) ? INK_COUNT : ink;
+}
+
 static void define_inks(Terminal *terminal)
 {
-    for (Ink ink = INK_TEXT; terminal->look.colours && ink < INK_COUNT; ink++) {
+    for (Ink ink = INK_TEXT; ink < INK_COUNT; ink++) {
         Tone tone = look_tone(&terminal->look, ink);
-        if (ink == INK_TEXT)
-            assume_default_colors(tone.text, tone.ground);
-        else
-            init_extended_pair(ink, tone.text, tone.ground);
+        short pair = pair_of(&terminal->look, ink);
+        if (pair)
+            init_extended_pair(pair, tone.text, tone.ground);
     }
 }
 
@@ -129,7 +133,7 @@ Terminal *terminal_open(ThemeChoice choice, GError **error)
     nonl();
     typeahead(-1);
     bool coloured = has_colors() && start_color() == OK && use_default_colors() == OK;
-    terminal->look = look_new(coloured && COLOR_PAIRS >= INK_COUNT ? COLORS : 0, choice);
+    terminal->look = look_new(coloured && COLOR_PAIRS > INK_COUNT ? COLORS : 0, choice);
     define_inks(terminal);
     terminal_repaint(terminal);
     if (terminal->look.colours >= COLOURS_256)
@@ -206,7 +210,7 @@ static void show_cell(const Terminal *terminal, const GridCell *cell, int x, int
                         (pen & UNDERLINE ? A_UNDERLINE : 0) | (pen & ITALIC ? A_ITALIC : 0) |
                         (pen & REVERSE ? A_REVERSE : 0);
     cchar_t character;
-    setcchar(&character, glyphs, attributes, terminal->look.colours ? pen & PEN_INK : 0, NULL);
+    setcchar(&character, glyphs, attributes, pair_of(&terminal->look, pen & PEN_INK), NULL);
     mvadd_wch(y, x, &character);
 }
 

@@ -106,7 +106,7 @@ void report_errors(json_t *value, Figures *figures)
     g_autofree char *skipped = tally_text(json_object_get(value, "skipped"));
     figures_say(figures, INK_TEXT, "%s on %s: %s in %s examples%s%s%s%s", text_at(value, "run"),
                 text_at(value, "on"), title, digits_count(number_at(scores, "examples")).text,
-                *filter ? " with " : "", filter, *skipped ? "; skipped " : "", skipped);
+                *filter ? " · " : "", filter, *skipped ? "; skipped " : "", skipped);
     if (json_is_true(json_object_get(value, "on_screen")))
         return;
     add_slices(value, filter, figures);

@@ -81,6 +81,14 @@ CSV
     errors first
 }
 
+@test "without positive and negative, any two labels are opposite" {
+    write_sample
+    sed -i 's/positive/up/; s/negative/down/; s/neutral/level/' sample.csv
+    dymem train train=sample.csv dev=sample.csv epochs=1 dim=8 name=first >/dev/null 2>&1
+    errors first
+    holds '.opposite.examples == 5 and .opposite.blind == 60'
+}
+
 @test "many labels are listed, and messages have no aspects" {
     echo text,label >topics.csv
     for i in {1..120}; do echo "about thing$((i % 12)) $i,topic$((i % 12))"; done >>topics.csv

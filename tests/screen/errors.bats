@@ -51,6 +51,16 @@ ask() { dymem errors first "${@:2}" --json | jq -r "$1"; }
     shows '^╭ demo '
 }
 
+@test "a text's own brackets are not taken for terms" {
+    open 80 24
+    printf 'text,aspect,label\nThé [sic] soup was cold,soup,neutral\n' >one.csv
+    enter "errors on=one.csv gold=neutral predicted=$(dymem predict first one.csv --json | jq -r .label)"
+    shows '^╭ 1 neutral'
+    press Enter
+    shows 'text> Thé \(sic\) \[soup\] was cold'
+    off_screen 'Enter edit'
+}
+
 @test "a live run is followed, but the list holds still while it is read" {
     shell 120 30
     dymem train "${QUICK[@]}" name=first >/dev/null 2>&1

@@ -24,9 +24,9 @@ int draw_matrix_least_width(const Matrix *matrix)
 }
 
 /* Three letters say "negative" better than "nega…" does. */
-static void draw_heading(Canvas cell, const char *label)
+static void draw_heading(Canvas cell, const char *label, int widest)
 {
-    bool fits = text_width(label) + 1 < cell.width || text_width(label) <= 3;
+    bool fits = MAX(widest, text_width(label)) + 1 < cell.width;
     g_autofree char *text = g_strndup(label, fits ? strlen(label) : (size_t)text_prefix(label, 3));
     canvas_text(cell, (cell.width - text_width(text) + 1) / 2, 0, INK_MUTED, text);
 }
@@ -76,7 +76,7 @@ void draw_matrix_cells(Canvas canvas, const Matrix *matrix, CellVisitor *visit, 
     for (int row = 0; row < matrix->size; row++) {
         int middle = 1 + row * at.height + (at.height - 1) / 2;
         draw_heading(canvas_part(canvas, at.names + row * at.width, 0, at.width, 1),
-                     matrix->labels[row]);
+                     matrix->labels[row], at.names - 1);
         canvas_fit(canvas, 0, middle, at.names - 1, INK_TEXT, matrix->labels[row]);
         for (int column = 0; column < matrix->size; column++) {
             Canvas cell = cell_at(&at, row, column);

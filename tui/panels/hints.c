@@ -13,11 +13,12 @@ static char *short_name(const char *key)
     return g_string_free(name, false);
 }
 
-static int draw_hints(Canvas canvas, int x, const Binding *binding)
+static int draw_hints(Canvas canvas, int x, const Binding *binding, bool typing)
 {
     for (; binding->key; binding++) {
         g_autofree char *key = short_name(binding->key);
-        if (!binding->hint || x + text_width(key) + text_width(binding->hint) >= canvas.width)
+        if (!binding->hint || (typing && binding->idle) ||
+            x + text_width(key) + text_width(binding->hint) >= canvas.width)
             continue;
         x = canvas_text(canvas, x, 0, INK_ACCENT, key);
         x = canvas_print(canvas, x, 0, INK_MUTED, " %s", binding->hint) + 3;
@@ -25,14 +26,14 @@ static int draw_hints(Canvas canvas, int x, const Binding *binding)
     return x;
 }
 
-static void draw_keys(Canvas canvas, const Desk *desk)
+static void draw_keys(Canvas canvas, const Desk *desk, bool typing)
 {
-    int x = desk->talk ? draw_hints(canvas, 0, keys_of_talk()) : 0;
+    int x = desk->talk ? draw_hints(canvas, 0, keys_of_talk(), typing) : 0;
     /* However many keys a view has, there is room for the one that lists them all. */
     x = draw_hints(canvas_part(canvas, 0, 0, canvas.width - strlen("   F1 help"), 1), x,
-                   keys_of_view(desk->view));
+                   keys_of_view(desk->view), typing);
     if (!desk->talk) /* which gives Ctrl-D another meaning */
-        x = draw_hints(canvas, x, keys_anywhere());
+        x = draw_hints(canvas, x, keys_anywhere(), typing);
     if (desk->scripts->len && x + (int)strlen("Lua") <= canvas.width)
         canvas_right(canvas, canvas.width, 0, INK_WARNING,
                      canvas.width - x > 14 ? "Lua is running" : "Lua");
@@ -52,7 +53,7 @@ void panel_hints(Canvas canvas, const Scene *scene)
     const Command *command =
         scene->sentence ? NULL : line_command(typing_order(scene->prompt.line));
     if (!command) {
-        draw_keys(canvas, scene->desk);
+        draw_keys(canvas, scene->desk, *scene->prompt.line);
         return;
     }
     const Setting *setting = setting_at_end(command, scene->prompt.line);
