@@ -56,7 +56,7 @@ listed() { [[ $(screen | grep -oP '^│ .{4}\K\w+(?= +finished)' | xargs) == "$1
     shows zoomed
     mouse 2 20 8
     hides zoomed
-    click 0 '3 Runs'
+    click 0 '4 Runs'
     shows '▸ first'
     on_screen '^dymem>$'
 }

@@ -49,7 +49,7 @@ load tmux
     press F3
     shows 'attention · hop 1 of'
     press F1
-    shows 'explain \[RUN\] TEXT'
+    shows 'explain \[RUNS\] TEXT'
     press F1
     shows 'dev confusion'
 }
