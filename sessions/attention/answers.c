@@ -179,7 +179,7 @@ static void hear_sentence(const Hearing *hearing, json_t *sentence, json_t *rows
         if (w->predictor && !parsed->marked && !parsed->error)
             *parsed = parse_sentence(hearing, task_of(w), sentence);
         const GError *error = w->absence ?: parsed->error;
-        if (!error && parsed->marked->examples->len) {
+        if (w->predictor && parsed->marked && parsed->marked->examples->len) {
             explain_examples(rows, w, parsed->marked->examples, hearing->asked.inquiry);
         } else {
             g_autofree char *want =

@@ -7,7 +7,7 @@ load helpers
     run -0 dymem --version
     [[ $output =~ ^dymem\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
     run -0 dymem --help
-    [[ $output == *"explain [RUN] TEXT"* ]]
+    [[ $output == *"explain [RUNS] TEXT"* ]]
     run -0 dymem train --help
     [[ $output == *dropout* ]]
 }

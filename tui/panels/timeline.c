@@ -23,8 +23,10 @@ static double value_at(const GArray *curve, double epoch)
 static GArray *moments_of(const Run *run)
 {
     GArray *moments = g_array_new(false, false, sizeof(double));
-    for (double epoch = 0; epoch <= run->epoch; epoch = moment_after(epoch))
+    double epoch = 0;
+    do
         g_array_append_val(moments, epoch);
+    while ((epoch = moment_after(epoch)) <= run->epoch);
     return moments;
 }
 

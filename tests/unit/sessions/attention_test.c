@@ -2,6 +2,7 @@
 #include "sessions/attention.h"
 #include "sessions/attention/reel.h"
 #include "sessions/figures/report.h"
+#include "sessions/workspace.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -14,6 +15,13 @@
 
 static Workbench *workbench;
 static Attention *view;
+
+static void open_workbench(void)
+{
+    workbench = workbench_open("workspace", NULL);
+    workbench_watch(workbench);
+    view = workbench_attention(workbench);
+}
 
 static void turn(void)
 {
@@ -151,10 +159,14 @@ static void a_replay_makes_the_changes_that_the_run_did(G_GNUC_UNUSED void **sta
     assert_null(attention_timeline(view).caveat);
 
     /* And it notices when it has not. */
-    workbench_select(workbench, train("other", 1));
-    json_object_del(run->summary, "changes");
-    workbench_select(workbench, run);
+    workbench_close(workbench);
+    json_auto_t *record = load_json("workspace/runs/steered/" RUN_RECORD, NULL);
+    assert_int_equal(json_object_del(record, "changes"), 0);
+    assert_true(store_json("workspace/runs/steered/" RUN_RECORD, record, NULL));
+    open_workbench();
+    attention_set_sentence(view, SENTENCE, NULL);
     scrub_to("4");
+    assert_non_null(attention_timeline(view).caveat);
     assert_non_null(strstr(attention_timeline(view).caveat, "does not replay exactly"));
 }
 
@@ -186,9 +198,7 @@ static int set_up(void **state)
                                i % 3 ? "tea" : "soup", i, i % 3 ? "tea" : "soup",
                                i % 2 ? "positive" : "negative");
     assert_true(g_file_set_contents("data.csv", data->str, -1, NULL));
-    workbench = workbench_open("workspace", NULL);
-    workbench_watch(workbench);
-    view = workbench_attention(workbench);
+    open_workbench();
     train("first", 1);
     json_decref(await(attention_settled(view)));
     view->answers = 0;
