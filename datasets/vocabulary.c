@@ -14,6 +14,7 @@ struct Vocabulary {
     GHashTable *ids;
     Vectors *vectors;
     int vector_words;
+    float **preloaded; /* by id, for the training words; or NULL */
 };
 
 typedef struct {
@@ -101,6 +102,9 @@ void vocabulary_unref(Vocabulary *vocabulary)
 {
     if (!vocabulary || --vocabulary->references)
         return;
+    for (int id = 0; vocabulary->preloaded && id < vocabulary_own(vocabulary); id++)
+        g_free(vocabulary->preloaded[id]);
+    g_free(vocabulary->preloaded);
     g_free(vocabulary->listing);
     g_free(vocabulary->spellings);
     g_ptr_array_unref(vocabulary->words);
@@ -147,4 +151,26 @@ const float *vocabulary_vector(const Vocabulary *vocabulary, int32_t id)
     int own = vocabulary_own(vocabulary);
     int32_t row = id < own ? vectors_find(vectors, vocabulary->words->pdata[id]) : id - own;
     return row < 0 ? NULL : vectors_rows(vectors) + (size_t)row * row_padded(vectors_dim(vectors));
+}
+
+bool vocabulary_copy_vector(const Vocabulary *vocabulary, int32_t id, float *to)
+{
+    bool at_hand = vocabulary->preloaded && id < vocabulary_own(vocabulary);
+    const float *vector = at_hand ? vocabulary->preloaded[id] : vocabulary_vector(vocabulary, id);
+    if (vector && at_hand)
+        memcpy(to, vector, sizeof(float) * vectors_dim(vocabulary->vectors));
+    else if (vector)
+        vectors_copy(vocabulary->vectors, vector, to);
+    return vector;
+}
+
+void vocabulary_preload(Vocabulary *vocabulary)
+{
+    float **preloaded = g_new0(float *, vocabulary_own(vocabulary));
+    for (int id = 0; vocabulary->vectors && id < vocabulary_own(vocabulary); id++) {
+        g_autofree float *vector = g_new(float, vectors_dim(vocabulary->vectors));
+        if (vocabulary_copy_vector(vocabulary, id, vector))
+            preloaded[id] = g_steal_pointer(&vector);
+    }
+    vocabulary->preloaded = preloaded;
 }

@@ -38,3 +38,10 @@ int32_t vocabulary_find(const Vocabulary *vocabulary, const char *word);
 
 /* The pretrained vector of any id, or NULL. A training word has one wherever it is in the file. */
 const float *vocabulary_vector(const Vocabulary *vocabulary, int32_t id);
+
+/* Copies that vector, or is false. */
+bool vocabulary_copy_vector(const Vocabulary *vocabulary, int32_t id, float *to);
+
+/* Keeps the training words' vectors at hand, for many models to start from. It is the one change
+ * that a vocabulary allows, and only before another thread has it. */
+void vocabulary_preload(Vocabulary *vocabulary);

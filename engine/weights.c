@@ -119,14 +119,9 @@ static void draw_row(float *row, const Parameter *parameter, int index, uint32_t
 static void initialise(float **rows, const Shape *shape, const Vocabulary *vocabulary, uint32_t key)
 {
     const Parameter *parameter = &shape->parameter;
-    for (int r = parameter->blank; r < shape->rows; r++) {
-        const float *pretrained =
-            parameter->words && vocabulary ? vocabulary_vector(vocabulary, r) : NULL;
-        if (pretrained)
-            vectors_copy(vocabulary_vectors(vocabulary), pretrained, rows[r]);
-        else
+    for (int r = parameter->blank; r < shape->rows; r++)
+        if (!parameter->words || !vocabulary || !vocabulary_copy_vector(vocabulary, r, rows[r]))
             draw_row(rows[r], parameter, r, random_key(key, r));
-    }
     for (int group = 0; parameter->orthogonal && group < parameter->groups; group++)
         orthonormalise(rows + group * parameter->rows, parameter->rows, parameter->columns);
 }

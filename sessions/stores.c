@@ -2,6 +2,7 @@
 #include "sessions/figures/report.h"
 #include "sessions/material.h"
 #include "sessions/state.h"
+#include "sessions/sweep.h"
 
 /* Stands for the store of a run that has yet to say which it uses. */
 #define ANY_STORE "*"
@@ -73,6 +74,12 @@ static void cleared(Job *job G_GNUC_UNUSED, void *data)
 
 Job *workbench_remove_vectors(Workbench *workbench, const char *name, GError **error)
 {
+    g_auto(GStrv) sweeps = sweep_names(workbench);
+    for (char **sweep = sweeps; *sweep; sweep++)
+        if (!sweep_check_idle(workbench, *sweep, NULL))
+            return (void)FAIL(error, "cannot remove vectors while the sweep %s has workers",
+                              *sweep),
+                   NULL;
     g_autoptr(Settings) settings = g_new0(Settings, 1);
     settings->vectors = g_str_equal(name, "unused") ? NULL : g_strdup(name);
     if (!material_locate(settings, workbench->workspace, error))

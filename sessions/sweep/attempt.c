@@ -133,6 +133,15 @@ static bool rehearse(Go *go, const Material *material, GError **error)
     return !rehearsal.keeps_model || store_final(lane, &rehearsal, error);
 }
 
+/* A GPU that has faulted fails everything after, which is no fault of those trials' settings. */
+static bool check_device(const Backend *backend, GError **error)
+{
+    void *probe = backend->remote ? backend->remote->allocate(1, error) : NULL;
+    if (probe)
+        backend->remote->release(probe);
+    return !*error;
+}
+
 static bool train(Go *go, json_t *given, GError **error)
 {
     Pantry *pantry = go->lane->crew->pantry;
@@ -141,7 +150,8 @@ static bool train(Go *go, json_t *given, GError **error)
         settings ? pantry_lend(pantry, settings, &go->lane->progress, &go->fault) : NULL;
     if (!material)
         return true;
-    bool sound = rehearse(go, material, error);
+    bool sound = rehearse(go, material, error) &&
+                 (!go->fault || check_device(go->lane->crew->backend, error));
     pantry_take_back(pantry, material);
     return sound;
 }
@@ -187,7 +197,7 @@ bool attempt_run(Lane *lane, GError **error)
         bool sound = (definition->objective ? ask_objective : train)(&go, given, error);
         json_auto_t *own = go.facts;
         g_autoptr(GError) fault = go.fault;
-        if (fault)
+        if (fault && sound)
             settle_fault(lane, fault);
         if (!sound || isnan(go.score))
             return sound;

@@ -33,8 +33,10 @@ struct Pantry {
 
 static Shelf *shelf_new(const Settings *settings, Material *material)
 {
-    return material ? g_memdup2(&(Shelf){material_key(settings), material, 0}, sizeof(Shelf))
-                    : NULL;
+    if (!material)
+        return NULL;
+    vocabulary_preload(material->model->vocabulary);
+    return g_memdup2(&(Shelf){material_key(settings), material, 0}, sizeof(Shelf));
 }
 
 static void shelf_free(void *data)

@@ -8,6 +8,9 @@
 /* A trial whose workers have died this often is taken to be what kills them. */
 enum { MOST_DEATHS = 8 };
 
+/* With only time for a limit, a sweep gives up when so many have come to nothing. */
+enum { MOST_IN_VAIN = 100 };
+
 /* A trial that has stopped improving stands at the later rungs too, as far as this epoch. */
 enum { LAST_RUNG = 1000 };
 
@@ -218,7 +221,10 @@ static json_t *next_point(const Plan *plan, int number)
 static json_t *next_trial(const Plan *plan, double clock)
 {
     int number = (int)plan->ledger->sweep.trials->len + 1, most = plan->ledger->effort.trials;
-    bool allowed = (most == 0 || number <= most) && (number == 1 || clock < search_deadline(plan));
+    int ended = number - 1 - (int)plan->ledger->sweep.running->len;
+    bool hopeless = !plan_leader(plan) && ended >= MOST_IN_VAIN && plan->ledger->effort.time > 0;
+    bool allowed =
+        (most ? number <= most : !hopeless) && (number == 1 || clock < search_deadline(plan));
     json_t *point = allowed ? next_point(plan, number) : NULL;
     return point ? start(number, 0, point) : NULL;
 }

@@ -208,9 +208,11 @@ static void keep_watch(Crew *crew, Progress *progress)
 static bool work(Crew *crew, Progress *progress, GError **error)
 {
     crew->lanes->crew = crew;
-    if (!ledger_read(crew->ledger, G_MAXINT, error) || ledger_is_over(crew->ledger) ||
-        !pulse(crew, error))
+    if (!ledger_read(crew->ledger, G_MAXINT, error) || ledger_is_over(crew->ledger))
         return !*error;
+    ledger_watch(crew->ledger); /* the others' clock may be long past their last event */
+    if (!pulse(crew, error))
+        return false;
     pthread_t thread;
     int failure = pthread_create(&thread, NULL, lead, crew);
     if (failure)

@@ -26,6 +26,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import sweeps
 from screen import opened
 
 HERE = Path(__file__).parent
@@ -164,6 +165,12 @@ class Bench:
         figures = measure(sys.executable, HERE / "screen.py", self.binary, *self.settings, *PAPER, "model=tensor")
         table("The screen", ["Measure", "Value"], [[key, str(value)] for key, value in figures.json.items()])
 
+    def optuna(self) -> None:
+        table("A sweep of Holo on Restaurants", sweeps.RACE, sweeps.race(self.binary, self.scratch, self.files))
+
+    def overhead(self) -> None:
+        table("A sweep's own cost", sweeps.OVERHEAD, sweeps.overhead(self.binary))
+
     def talk(self) -> None:
         figures = measure(sys.executable, HERE / "talk.py", self.binary)
         rows = [[key, str(value)] for key, value in figures.json.items()]
@@ -252,7 +259,8 @@ class Bench:
                     head, tail = draw.choices(real, k=2)
                     spliced = head[: draw.randint(0, len(head))] + tail[draw.randint(0, len(tail)) :]
                     mixed = (draw.choice(words) if draw.random() < 0.1 else word for word in spliced)
-                    named = (f"{word}{draw.randrange(100)}" if word[0] == "@" else word for word in mixed)
+                    sections += ("overhead", "optuna")
+    named = (f"{word}{draw.randrange(100)}" if word[0] == "@" else word for word in mixed)
                     file.write(f"{' '.join(named)} #{draw.choice(hashtags)}\n")
         return path
 

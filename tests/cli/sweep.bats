@@ -95,7 +95,7 @@ LUA
     done; done
     json sweep "${TINY[@]}" task=category model=td-lstm,nbow hidden=4 finalists=1 final_seeds=1
     holds '.best.settings.model == "nbow" and (.trials[] | select(.state == "failed").error | contains("cannot do"))'
-    refuses 1 "has no winner: td-lstm cannot do" sweep "${TINY[@]}" task=category model=td-lstm,td-lstm lr=0.1,0.2
+    refuses 1 "has no winner: td-lstm cannot do" sweep "${TINY[@]}" task=category model=td-lstm lr=0.1..0.2 time=1h
 }
 
 @test "poor trials are pruned early" {
@@ -163,6 +163,7 @@ LUA
     holds '.workers == 1'
     eventually is far '.trials[0].score > 0'
     refuses 1 "it has workers" remove far
+    refuses 1 "far has workers" remove vectors=unused
     begin worker far
     eventually is far '.workers == 2 and .tried == 2'
     kill -TERM "$pid"

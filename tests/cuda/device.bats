@@ -98,3 +98,13 @@ LUA
 @test "a kernel's fault ends the run, and says so" {
     DYMEM_SHIM_FAULT=1 refuses 1 "the GPU failed: unspecified launch failure" train "${TINY[@]}" device=cuda
 }
+
+@test "a sweep's trials share the GPU and outlast its fault, and the winner answers on the CPU" {
+    DYMEM_SHIM_FAULT=1 refuses 1 "the GPU failed" sweep "${TINY[@]}" hops=1,2 device=cuda finalists=1 final_seeds=1
+    run -0 --separate-stderr dymem resume sweep-1 --json
+    [[ $stderr == *"16 at a time on the GPU"* ]]
+    holds '[.trials[].state] == ["finished", "finished"]'
+    run -0 dymem show "$(jq -r .best.run <<<"$output")" --json
+    holds '.machine.gpu == "CPU shim"'
+    DYMEM_CUDA_MODULE=none dymem explain "$(jq -r .run <<<"$output")" 'The [soup] was cold'
+}
