@@ -80,7 +80,8 @@ static void keep_next(Reel *reel)
 static json_t *rebuild(void *data, Progress *progress, GError **error)
 {
     Reel *reel = data;
-    setpriority(PRIO_PROCESS, gettid(), NICENESS); /* of this thread: runs and keys come first */
+    if (reel->yielding)
+        setpriority(PRIO_PROCESS, gettid(), NICENESS); /* of this thread alone */
     reel->next.predictor = replay_advance(reel->replay, reel->next.epoch, progress, error);
     return reel->next.predictor ? json_true() : NULL;
 }
@@ -117,6 +118,7 @@ void reel_wind(Reel *reel)
         epoch > run->epoch)
         return;
     reel->next.epoch = epoch;
+    reel->yielding = workbench->training->len > 0;
     replay_update(reel->replay, run);
     g_autoptr(Job) job = workbench_start_job(workbench, rebuild, reel);
     reel->job = job_ref(job);

@@ -22,6 +22,7 @@ typedef struct {
     Job *job; /* while one is being rebuilt */
     struct Replay *replay;
     Moment next;
+    bool yielding; /* to runs that are training */
 } Reel;
 
 Reel *reel_new(Run *run, LoopCall *changed, void *data);
