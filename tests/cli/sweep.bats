@@ -95,7 +95,7 @@ LUA
     done; done
     json sweep "${TINY[@]}" task=category model=td-lstm,nbow hidden=4 finalists=1 final_seeds=1
     holds '.best.settings.model == "nbow" and (.trials[] | select(.state == "failed").error | contains("cannot do"))'
-    refuses 1 "has no winner: td-lstm cannot do" sweep "${TINY[@]}" task=category model=td-lstm lr=0.1..0.2 time=1h
+    refuses 1 "has no winner: rare needs a lexicon" sweep "${TINY[@]}" rare=1..9999 length_cap=50,100 time=1h
 }
 
 @test "poor trials are pruned early" {
