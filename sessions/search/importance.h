@@ -7,5 +7,5 @@
 #include "sessions/search/search.h"
 
 /* Fills `shares`, one for each dimension, which sum to 1. It is false with too few scored trials,
- * or if all scored the same. It takes a few milliseconds at most. */
+ * or if all scored the same. It takes some milliseconds. */
 bool importance_estimate(const Search *search, double *shares);

@@ -91,7 +91,8 @@ return {
     space = { a = float(-8, 20), b = float(-22, 6), c = int(-5, 15), d = logarithmic(1e-5, 1),
       e = { "p", "q", "r", "s" } },
     regret = function(s)
-      return ackley { s.a, s.b, s.c, 4 * log(s.d / 3e-4, 10), ({ p = 6, q = -3, r = 0, s = 9 })[s.e] }
+      local e = ({ p = 6, q = -3, r = 0, s = 9 })[s.e]
+      return ackley { s.a, s.b, s.c, 4 * log(s.d / 3e-4, 10), e }
     end,
   },
   {
@@ -102,7 +103,8 @@ return {
   },
   {
     name = "Styblinski-Tang",
-    space = { a = float(-5, 5), b = float(-5, 5), c = logarithmic(1e-5, 1e5), flip = { true, false } },
+    space = { a = float(-5, 5), b = float(-5, 5), c = logarithmic(1e-5, 1e5),
+      flip = { true, false } },
     regret = function(s)
       return styblinski_tang { s.a, s.flip and -s.b or s.b, log(s.c, 10) } + (s.flip and 0 or 5)
     end,
