@@ -1,8 +1,8 @@
 #include "scripting/commands/areas.h"
 
 static const Command *const areas[] = {
-    runs_commands,      attention_commands, errors_commands, files_commands,   sweeps_commands,
-    reproduce_commands, talk_commands,      views_commands,  general_commands,
+    runs_commands,   attention_commands, errors_commands, files_commands, sweeps_commands,
+    trials_commands, reproduce_commands, talk_commands,   views_commands, general_commands,
 };
 
 const Command *command_at(int index)

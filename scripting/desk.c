@@ -1,5 +1,7 @@
 #include "scripting/desk.h"
 
+#include "sessions/figures/board.h"
+
 #include "scripting/talk/talk.h"
 enum { PATIENCE_US = 2 * G_USEC_PER_SEC };
 
@@ -80,6 +82,7 @@ bool desk_close(Desk *desk)
     g_ptr_array_unref(desk->attendants);
     g_ptr_array_unref(desk->marked);
     listing_clear(&desk->listing);
+    g_clear_pointer(&desk->board, board_free);
     browser_free(desk->errors);
     json_decref(desk->terminal);
     g_free(desk->line_to_edit);

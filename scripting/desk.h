@@ -9,6 +9,7 @@
 #include "sessions/workbench.h"
 
 typedef struct Command Command;
+typedef struct Board Board;
 typedef struct Talk Talk;
 
 typedef enum {
@@ -56,6 +57,7 @@ typedef struct {
     char *line_to_edit;   /* for the front end to take, and put in the prompt */
     Lens lens;
     Listing listing;
+    Board *board; /* of the Sweep view; see trials.h */
     Browser *errors;
     GPtrArray *marked; /* of Run: those whose curves are overlaid */
     int hop;           /* the one shown, from 1; 0 for the last */

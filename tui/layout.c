@@ -2,6 +2,7 @@
 
 #include "scripting/browse.h"
 #include "tui/panels/errors.h"
+#include "tui/panels/sweep.h"
 
 enum { FRAME = 2, CHARTS_LEAST = 9, CHARTS_AMPLE = 16, CHART_LEAST_WIDTH = 22, LOG_LEAST = 3 };
 
@@ -78,6 +79,7 @@ static void draw_body(Canvas canvas, Scene *scene)
         panel_status(indent(canvas_cut_bottom(&canvas, 1)), scene);
         (view == VIEW_TRAIN    ? draw_train
          : view == VIEW_ERRORS ? panel_errors
+         : view == VIEW_SWEEP  ? panel_sweep
          : view == VIEW_RUNS   ? draw_runs
                                : panel_hops)(canvas, scene);
     }

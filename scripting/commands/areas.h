@@ -6,7 +6,8 @@
 #include "scripting/keys.h"
 
 extern const Command runs_commands[], attention_commands[], errors_commands[], files_commands[],
-    sweeps_commands[], reproduce_commands[], talk_commands[], views_commands[], general_commands[];
+    sweeps_commands[], trials_commands[], reproduce_commands[], talk_commands[], views_commands[],
+    general_commands[];
 
 extern const Binding attention_keys[], errors_keys[], sweeps_keys[], talk_keys[];
 

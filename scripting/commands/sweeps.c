@@ -12,16 +12,25 @@ static json_t *all_given(const Call *call)
     return given;
 }
 
+/* One that the user starts comes into view. A script's leaves the screen as it is. */
+static Job *watched(Desk *desk, Job *job)
+{
+    if (job && !desk->scripts->len)
+        desk->view = VIEW_SWEEP;
+    return job;
+}
+
 static Job *handle_sweep(const Call *call, GError **error)
 {
     json_auto_t *given = all_given(call);
-    return sweep_start(call->workbench, given, call_function(call, "objective"), error);
+    return watched(call->desk,
+                   sweep_start(call->workbench, given, call_function(call, "objective"), error));
 }
 
 static Job *handle_tune(const Call *call, GError **error)
 {
     json_auto_t *given = all_given(call);
-    return sweep_tune(call->workbench, call->words[0], given, error);
+    return watched(call->desk, sweep_tune(call->workbench, call->words[0], given, error));
 }
 
 static Job *handle_worker(const Call *call, GError **error)
@@ -77,10 +86,6 @@ const Command sweeps_commands[] = {
                 "back and leaves.",
      .example = "worker sweep-1 jobs=8",
      .handler = handle_worker, .report = report_sweep, .takes_sweep = true, .background = true},
-    {0},
-};
-
-const Binding sweeps_keys[] = {
     {0},
 };
 // clang-format on

@@ -45,8 +45,8 @@ void plot_x_axis(Canvas canvas, Canvas area, const Axis *x, const Tick *ticks, i
         int length = text_width(ticks[i].label);
         int column = 1 + axis_place(x, ticks[i].value, area.width * 2) / 2;
         int start = MAX(column - (length - 1) / 2, 0);
-        if (!name) /* the last label may then end where the axis does */
-            start = MIN(start, room - length);
+        if (!name) /* then a label may shift, so long as it stays under its tick */
+            start = MIN(MIN(MAX(start, free), column), room - length);
         if (start < free || start + length > room)
             continue;
         canvas_put(foot, column, 0, INK_FAINT, U'┬');

@@ -45,6 +45,6 @@ void panel_header(Canvas canvas, const Scene *scene)
         targets_add(scene->targets, canvas_part(canvas, start, 0, x - start, 1), GESTURE_CLICK,
                     "view %s", view_choices[view]);
     }
-    if (scene->run)
+    if (scene->run && scene->desk->view != VIEW_SWEEP)
         draw_run(canvas, x + 2, scene->run);
 }
