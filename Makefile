@@ -107,7 +107,7 @@ $(UNIT_TESTS): %: %.o $$(call helpers,$$(call layer_of,$$@)) $$($$(call layer_of
 	@$(CC) $(CODE_FLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -o $@
 
 # GLib's slice allocator hides its locking and its leaks from the sanitizers.
-TEST_ENV = G_SLICE=always-malloc DYMEM=$(abspath $(BUILD)/dymem) DYMEM_SANITIZE=$(SANITIZE)
+TEST_ENV = DYMEM_INIT= G_SLICE=always-malloc DYMEM=$(abspath $(BUILD)/dymem) DYMEM_SANITIZE=$(SANITIZE)
 
 test-unit: $(UNIT_TESTS)
 	@for program in $^; do $(TEST_ENV) $$program || exit; done

@@ -1,6 +1,8 @@
 #include "scripting/command.h"
 
 #include "scripting/browse.h"
+#include "scripting/defaults.h"
+#include "scripting/init.h"
 #include "sessions/exported.h"
 #include "sessions/figures/report.h"
 #include "sessions/group.h"
@@ -252,12 +254,15 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
         else if (!run || !browse_find(desk->workbench, run, runs, error))
             return NULL;
     }
-    return command->handler(&call, error);
+    return command->handler ? command->handler(&call, error) : init_call(command, &call);
 }
 
 Job *request_run(const Request *request, Desk *desk)
 {
     GError *error = NULL;
     desk->revision++;
-    return call_handler(request, desk, &error) ?: job_ready(NULL, error);
+    json_auto_t *options = defaults_add(request, desk);
+    Request whole = *request;
+    whole.options = options;
+    return call_handler(&whole, desk, &error) ?: job_ready(NULL, error);
 }

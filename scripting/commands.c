@@ -1,5 +1,7 @@
 #include "scripting/commands/areas.h"
 
+#include "scripting/init.h"
+
 static const Command *const areas[] = {
     runs_commands,   attention_commands, errors_commands, files_commands, sweeps_commands,
     trials_commands, reproduce_commands, talk_commands,   views_commands, general_commands,
@@ -11,5 +13,5 @@ const Command *command_at(int index)
         for (const Command *command = areas[i]; command->name; command++)
             if (!index--)
                 return command;
-    return NULL;
+    return init_command_at(index);
 }

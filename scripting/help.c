@@ -1,6 +1,7 @@
 #include "scripting/help.h"
 
-#include "scripting/keys.h"
+#include "scripting/annotations.h"
+#include "scripting/init.h"
 #include "scripting/views.h"
 #include "sessions/figures/report.h"
 
@@ -11,7 +12,8 @@ static const char overview[] =
 static const char lua_help[] =
     "At the prompt, a line that is not a command is Lua 5.4. Every command is a function of the "
     "table dymem, which takes its arguments in order and its settings in a table, waits, and "
-    "returns what --json would print. With wait=false it returns at once.";
+    "returns what --json would print. With wait=false it returns at once. The manual's lua.md "
+    "covers data sets, runs' methods, on_epoch and init.lua.";
 
 /* Adds an entry to one of the help's lists, and returns it. */
 static json_t *add_entry(json_t *help, const char *list, const char *name, const char *text)
@@ -92,6 +94,9 @@ static json_t *help_on_settings(void)
 /* Every key, or only those called `name`. */
 static json_t *add_keys(json_t *help, const char *name)
 {
+    for (const Binding *own = init_keys(); own->key; own++)
+        if (!name || !g_ascii_strcasecmp(own->key, name))
+            add_entry(help, "keys", own->key, own->help);
     for (int view = -1; view <= VIEW_COUNT; view++) {
         const Binding *binding = view < 0            ? keys_anywhere()
                                  : view < VIEW_COUNT ? keys_of_view(view)
@@ -183,7 +188,8 @@ static json_t *help_reference(void)
 GStrv help_all_topics(void)
 {
     g_autoptr(GStrvBuilder) topics = g_strv_builder_new();
-    g_strv_builder_add_many(topics, "commands", "settings", "keys", "lua", "reference", NULL);
+    g_strv_builder_add_many(topics, "commands", "settings", "keys", "lua", "reference",
+                            "annotations", NULL);
     const Command *command;
     for (int i = 0; (command = command_at(i)); i++)
         g_strv_builder_add(topics, command->name);
@@ -230,6 +236,10 @@ json_t *help_on(const char *topic, GError **error)
         return help_on_keys();
     if (g_str_equal(topic, "reference"))
         return help_reference();
+    if (g_str_equal(topic, "annotations")) {
+        g_autofree char *text = annotations_text();
+        return json_pack("{ss}", "text", text);
+    }
     if (g_str_equal(topic, "lua"))
         return json_pack("{ssss}", "text", lua_help, "example",
                          "print(dymem.train{model = \"holo\", data = \"demo\"}.dev.f1)");

@@ -18,18 +18,27 @@ struct Interpreter {
     GStrv arguments; /* a script's; NULL for the prompt */
 };
 
-Interpreter *interpreter_new(Desk *desk)
+static Interpreter *create(void)
 {
     Interpreter *interpreter = g_new0(Interpreter, 1);
-    interpreter->host =
-        (Host){.desk = desk,
-               .loop = workbench_loop(desk->workbench),
-               .gate = gate_new(),
-               .unawaited = g_ptr_array_new_with_free_func((GDestroyNotify)job_unref),
-               .folder = workbench_folder(desk->workbench),
-               .share = workbench_places(desk->workbench)->share};
+    interpreter->host = (Host){
+        .gate = gate_new(), .unawaited = g_ptr_array_new_with_free_func((GDestroyNotify)job_unref)};
     pthread_mutex_init(&interpreter->turn, NULL);
     interpreter->chunk = g_string_new(NULL);
+    return interpreter;
+}
+
+static void seat(Host *host, Desk *desk)
+{
+    host->desk = desk;
+    host->loop = workbench_loop(desk->workbench);
+    host->folder = workbench_folder(desk->workbench);
+}
+
+Interpreter *interpreter_new(Desk *desk)
+{
+    Interpreter *interpreter = create();
+    seat(&interpreter->host, desk);
     return interpreter;
 }
 
@@ -193,6 +202,37 @@ Job *interpreter_run_script(Desk *desk, char *const *arguments)
     Interpreter *interpreter = interpreter_new(desk);
     interpreter->arguments = g_strdupv((char **)arguments);
     return start(interpreter, run_script);
+}
+
+/* ---- A file that stays ---- */
+
+Interpreter *interpreter_load(const char *path, const luaL_Reg *functions, GError **error)
+{
+    Interpreter *interpreter = create();
+    lua_State *lua = interpreter->lua = luaL_newstate();
+    library_open(lua, &interpreter->host, path);
+    lua_getglobal(lua, "dymem");
+    luaL_setfuncs(lua, functions, 0);
+    Progress progress = {0};
+    begin_turn(interpreter, &progress, NULL);
+    bool ran = luaL_loadfilex(lua, path, "t") == LUA_OK ? call(interpreter, error)
+                                                        : host_fail_with_top(lua, error);
+    ran = ran && (!interpreter->host.exiting || FAIL(error, "%s: it called os.exit", path));
+    end_turn(interpreter);
+    if (!ran)
+        g_clear_pointer(&interpreter, interpreter_free);
+    return interpreter;
+}
+
+void interpreter_attach(Interpreter *interpreter, Desk *desk)
+{
+    seat(&interpreter->host, desk);
+    after_job(NULL, interpreter);
+}
+
+void interpreter_follow(Interpreter *interpreter, Job *job)
+{
+    job_then(job, after_job, interpreter);
 }
 
 /* ---- The prompt ---- */

@@ -2,7 +2,9 @@
  * What a script prints goes to the process's stdout, wherever the front end has pointed that. */
 #pragma once
 
-#include "scripting/desk.h"
+#include "scripting/lua/host.h"
+
+#include <lauxlib.h>
 
 typedef struct Interpreter Interpreter;
 
@@ -11,6 +13,14 @@ Job *interpreter_run_script(Desk *desk, char *const *arguments);
 
 /* The prompt's state, which keeps its variables from line to line. */
 Interpreter *interpreter_new(Desk *desk);
+
+/* A state that runs the file at once, on this thread, with more `functions` in `dymem`. It can give
+ * no command, and its callbacks are not answered, until it is attached to a desk. */
+Interpreter *interpreter_load(const char *path, const luaL_Reg *functions, GError **error);
+void interpreter_attach(Interpreter *interpreter, Desk *desk);
+
+/* Acts on any os.exit of its functions as soon as the job that called one is done. */
+void interpreter_follow(Interpreter *interpreter, Job *job);
 
 /* Only once its last job is done. */
 void interpreter_free(Interpreter *interpreter);

@@ -1,6 +1,7 @@
 #include "scripting/keys.h"
 
 #include "scripting/commands/areas.h"
+#include "scripting/init.h"
 
 static const Binding general_keys[] = {
     {"F1", "view help", .help = "Open or close the help", .hint = "help"},
@@ -78,6 +79,6 @@ const char *keys_find(const Binding *table, const char *key, bool typing)
 const char *keys_line(const Desk *desk, const char *key, bool typing)
 {
     const Binding *binding =
-        find(keys_of_view(desk->view), key, typing) ?: find(general_keys, key, typing);
+        find(init_keys(), key, typing) ?: find(keys_of_view(desk->view), key, typing) ?: find(general_keys, key, typing);
     return binding ? binding->line : NULL;
 }

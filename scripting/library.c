@@ -1,5 +1,6 @@
 #include "scripting/library.h"
 
+#include "scripting/defaults.h"
 #include "scripting/lua/errand.h"
 #include "scripting/lua/guards.h"
 #include "scripting/lua/prelude.h"
@@ -64,6 +65,8 @@ static json_t *ask(lua_State *lua, const char *name, GError **error)
         if (!argument || !add_argument(request, argument, error))
             return NULL;
     }
+    if (host_of(lua)->shipped && defaults_apply_to(command))
+        json_object_set_new(request->options, "defaults", json_false());
     bool wait = !json_is_false(json_object_get(request->options, "wait"));
     json_object_del(request->options, "wait");
     return errand_ask(lua, request, wait, error);

@@ -1,5 +1,6 @@
 #include "scripting/results.h"
 
+#include "scripting/init.h"
 #include "sessions/compare.h"
 #include "sessions/exported.h"
 #include "sessions/repeat.h"
@@ -11,8 +12,11 @@ Job *results_handle_show(const Call *call, GError **error)
         return sweep_show(call->workbench, call->sweep, error);
     workbench_select(call->workbench, call->run);
     g_autofree char *command = repeat_command(call->workbench, call->run);
+    /* It names only what differs from the program's own defaults. */
+    bool plain = init_defaults() && g_str_has_prefix(command, "dymem train");
     json_t *value = json_copy(call->run->summary);
-    json_object_set_new(value, "command", json_string(command));
+    json_object_set_new(value, "command",
+                        json_sprintf("%s%s", command, plain ? " defaults=false" : ""));
     return job_ready(value, NULL);
 }
 

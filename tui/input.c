@@ -22,6 +22,8 @@ static const struct {
     {"F8", {"\033[19~"}},
     {"F9", {"\033[20~"}},
     {"F10", {"\033[21~"}},
+    {"F11", {"\033[23~"}},
+    {"F12", {"\033[24~"}},
     {"Up", {"\033[A", "\033OA"}},
     {"Down", {"\033[B", "\033OB"}},
     {"Right", {"\033[C", "\033OC"}},
@@ -37,12 +39,6 @@ static const struct {
     {"Esc", {"\033"}},
     {"Home", {"\033[H", "\033OH", "\033[1~"}},
     {"End", {"\033[F", "\033OF", "\033[4~"}},
-    {"Ctrl-C", {"\003"}},
-    {"Ctrl-D", {"\004"}},
-    {"Ctrl-L", {"\014"}},
-    {"Ctrl-Q", {"\021"}},
-    {"Ctrl-T", {"\024"}},
-    {"Ctrl-Z", {"\032"}},
 };
 
 static const char *key_name(const char *bytes)
@@ -53,6 +49,8 @@ static const char *key_name(const char *bytes)
         for (size_t j = 0; j < G_N_ELEMENTS(keys[i].sequences); j++)
             if (!g_strcmp0(keys[i].sequences[j], bytes))
                 return keys[i].name;
+    if (bytes[0] >= 1 && bytes[0] <= 26 && bytes[0] != '\t' && !bytes[1])
+        return g_intern_string((char[]){'C', 't', 'r', 'l', '-', (char)('@' + bytes[0]), 0});
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 /* dymem: with no command the workbench, and otherwise that command. */
 #include "engine/cuda/cuda.h"
 #include "scripting/help.h"
+#include "scripting/init.h"
 #include "scripting/line.h"
 #include "sessions/exported.h"
 #include "sessions/workspace.h"
@@ -45,6 +46,9 @@ static int run(char *const *arguments)
 {
     g_autoptr(GError) error = NULL;
     g_auto(Invocation) invocation = {0};
+    init_load();
+    if (init_complaint())
+        print_note("dymem: ", init_complaint());
     if (!invocation_parse(&invocation, arguments, &error))
         return shell_fail(error);
     const Request *request = invocation.request;
@@ -64,6 +68,7 @@ static int run(char *const *arguments)
                                             : workbench_open(invocation.workspace, &error));
     if (!desk)
         return shell_fail(error);
+    init_attach(desk);
     desk->can_open_screen = on_terminal;
     if (request)
         invocation.request->stream = STDOUT_FILENO;
@@ -83,6 +88,7 @@ int main(int count, char **arguments)
     cuda_prepare_process();
     mallopt(M_MXFAST, 0); /* fast bins make freeing a large JSON value twice as slow */
     int status = run(arguments + (count > 0));
+    init_unload();
     errno = 0;
     if (!fflush(stdout) && !ferror(stdout))
         return status;

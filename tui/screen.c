@@ -3,6 +3,7 @@
  */
 #include "tui/screen.h"
 
+#include "scripting/init.h"
 #include "scripting/keys.h"
 #include "scripting/talk/talk.h"
 #include "scripting/typing.h"
@@ -245,6 +246,10 @@ static void greet(Screen *screen)
 {
     Workbench *workbench = screen->desk->workbench;
     GError *error = NULL;
+    if (init_complaint()) {
+        g_autofree char *line = text_clean(init_complaint());
+        log_say(screen->scene.log, INK_BAD, line);
+    }
     guint count = workbench_runs(workbench)->len;
     if (count) {
         g_autofree char *line = g_strdup_printf("%s run%s in %s", digits_count(count).text,

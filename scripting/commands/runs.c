@@ -14,6 +14,7 @@
 
 const Command runs_commands[] = {
     {"train", .options = {{"seeds", .help = "Train a group of this many runs, whose seeds count up from seed"},
+                          {"defaults", true, .help = "With false, the defaults of init.lua do not apply"},
                           ON_EPOCH},
      .takes = TAKES_ALL_SETTINGS,
      .summary = "Start a run",

@@ -83,6 +83,9 @@ static void cancel(void *data)
 static json_t *run(lua_State *lua, Errand *errand, GError **error)
 {
     Host *host = errand->host = host_of(lua);
+    if (!host->desk)
+        return (void)FAIL(error, "init.lua can give commands only from its keys and commands"),
+               NULL;
     loop_post(host->loop, begin, errand);
     unsigned rings = 0;
     for (bool told = false; !errand->done || told != errand->heard;) {

@@ -181,7 +181,8 @@ static json_t *keep(lua_State *lua, const Dataset *dataset, GError **error)
     g_autoptr(Checksum) checksum = checksum_new();
     checksum_add(checksum, text->str, text->len);
     g_autofree char *digits = checksum_text(checksum);
-    g_autofree char *folder = g_build_filename(host_of(lua)->folder, "data", NULL);
+    g_autoptr(Workspace) workspace = workspace_new(host_of(lua)->folder);
+    g_autofree char *folder = g_build_filename(workspace->folder, "data", NULL);
     g_autofree char *path =
         g_strdup_printf("%s/%s-%.16s" EXAMPLES_SUFFIX, folder, lua_tostring(lua, 2) ?: "", digits);
     if (g_mkdir_with_parents(folder, 0777))

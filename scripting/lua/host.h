@@ -15,12 +15,12 @@ typedef struct Answering {
 } Answering;
 
 typedef struct {
-    Desk *desk;         /* for the main thread alone */
+    Desk *desk;         /* for the main thread alone; NULL as init.lua loads */
     Loop *loop;         /* the way to that thread */
     Gate *gate;         /* the way from any other */
     const char *folder; /* the workspace's */
-    const char *share;
-    Progress *progress;   /* of the job that is running Lua; NULL between jobs */
+    bool shipped;       /* its script is one of the program's own, which take no user's defaults */
+    Progress *progress; /* of the job that is running Lua; NULL between jobs */
     GPtrArray *unawaited; /* of Job, by ticket; for the main thread alone */
     const Answering *answering;
     atomic_bool exiting; /* os.exit was called */

@@ -6,6 +6,7 @@
 #include "scripting/lua/host.h"
 #include "scripting/lua/runs.h"
 #include "scripting/values.h"
+#include "sessions/workspace.h"
 
 /* In the order in which they run. Each ends in a NUL, and an empty one ends them all. */
 #define EMBED(name) ".incbin \"scripting/lua/" name ".lua\"\n.byte 0\n"
@@ -71,11 +72,14 @@ static json_t *list_commands(void)
 }
 
 /* Where `require` looks first. */
-static json_t *list_folders(const Host *host, const char *script)
+static json_t *list_folders(Host *host, const char *script)
 {
     json_t *list = json_array();
     g_autofree char *beside = script ? g_path_get_dirname(script) : NULL;
-    g_autofree char *shipped = g_build_filename(host->share, "lua", NULL);
+    Workspace *workspace = workspace_new(host->folder);
+    g_autofree char *shipped = g_build_filename(workspace->places.share, "lua", NULL);
+    workspace_free(workspace);
+    host->shipped = script && g_str_has_prefix(script, shipped);
     json_array_append_new(list, json_string_nocheck(beside));
     json_array_append_new(list, json_string_nocheck(shipped));
     return list;

@@ -171,3 +171,10 @@ for name, method in pairs(methods) do
 end
 
 Pending.__index.wait = dymem.wait
+
+-- A sweep's receipt stands for its name.
+native.kinds[Pending] = function(receipt)
+  expect(type(receipt.sweep) == "string", "that work has no name; wait for its result")
+  return receipt.sweep
+end
+for _, name in ipairs{"show", "stop", "resume"} do Pending.__index[name] = dymem[name] end

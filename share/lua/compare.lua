@@ -2,12 +2,6 @@
 --
 --   dymem run share/lua/compare.lua [key=value...]
 
----@class Summary What `dymem train --json` prints.
----@field run string
----@field best_epoch integer
----@field epoch_s number
----@field dev {f1: number}
-
 ---@type table<string, string>
 local settings = {}
 for _, pair in ipairs(arg) do
@@ -16,7 +10,7 @@ for _, pair in ipairs(arg) do
 end
 settings.data = settings.data or not settings.train and "demo" or nil
 
----@type Summary[]
+---@type dymem.Run[]
 local results = {}
 for _, model in ipairs { "memnn", "tensor", "holo" } do
   settings.model = model

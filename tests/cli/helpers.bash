@@ -14,6 +14,7 @@ common_setup() {
     cd "$BATS_TEST_TMPDIR" || return
     export DYMEM_WORKSPACE=$PWD/workspace HOME=$PWD LC_ALL=C.UTF-8 INPUTRC=/dev/null
     unset NO_COLOR COLORTERM COLORFGBG DYMEM_THEME DYMEM_DATA XDG_DATA_HOME XDG_CACHE_HOME
+    unset XDG_CONFIG_HOME DYMEM_INIT
     # Reports go to files, so that none is mistaken for an expected failure or lost with a screen.
     local report=log_path=$BATS_TEST_TMPDIR/sanitizer
     export ASAN_OPTIONS=$report UBSAN_OPTIONS=$report:print_stacktrace=1 TSAN_OPTIONS=$report
