@@ -18,12 +18,12 @@ static Scatter *scatter_of(const Board *board, bool all)
     double least = INFINITY, most = -INFINITY;
     for (guint i = 0; i < board->rows->len; i++) {
         const BoardRow *row = board->rows->pdata[i];
+        most = fmax(most, row->score);
         if (isnan(row->score) ||
             (!all && board->counts[TRIAL_FINISHED] && row->state != TRIAL_FINISHED))
             continue;
         scores[count++] = row->score;
         least = MIN(least, row->score);
-        most = MAX(most, row->score);
     }
     for (int halvings = 0; halvings < 20 && least < most; halvings++) {
         int below = 0;

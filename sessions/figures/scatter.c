@@ -19,6 +19,23 @@ void scatter_free(Scatter *scatter)
     g_free(scatter);
 }
 
+/* A low chart cannot spare a row, so it has more steps to choose from, and lets a dot lie a little
+ * past the first or last row's middle. */
+Axis scatter_y_axis(const Scatter *scatter, int rows)
+{
+    static const double multiples[] = {1, 1.5, 2, 3, 4, 5, 6, 8};
+    Axis usual = axis_fit(scatter->least, scatter->most, rows);
+    double span = scatter->most - scatter->least;
+    for (int i = 0; rows <= 6 && span > 1e-3 * fabs(scatter->most) && i < 16; i++) {
+        double step = multiples[i % 8] * pow(10, floor(log10(span / rows)) + (i >= 8));
+        double bottom = floor(scatter->least / step + 0.4) * step, top = bottom + (rows - 1) * step;
+        bool legible = step == floor(step) || (i % 8 != 1 && i % 8 < 6);
+        if (legible && top + 0.4 * step >= scatter->most && top - bottom < usual.most - usual.least)
+            return (Axis){bottom, top, step, false};
+    }
+    return usual;
+}
+
 /* Short of room, each name is cut to its share of the columns. A number never is. */
 static int choice_ticks(const Scatter *scatter, int columns, Tick ticks[MOST_TICKS])
 {

@@ -29,5 +29,8 @@ Scatter *scatter_new(void);
 void scatter_free(Scatter *scatter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scatter, scatter_free)
 
+/* For 3 rows or more. */
+Axis scatter_y_axis(const Scatter *scatter, int rows);
+
 /* Those of x that suit so many columns. Returns how many there are. */
 int scatter_ticks(const Scatter *scatter, int columns, Tick ticks[MOST_TICKS]);

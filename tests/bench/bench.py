@@ -194,6 +194,13 @@ class Bench:
         rows = [[model, *row] for model, row in zip(models, times)]
         table("One explanation, in ms, by method and words", ["Model", *header], rows)
 
+    def search(self) -> None:
+        rows = []
+        for name, regrets in measure(sys.executable, HERE / "search.py", self.binary).json.items():
+            ours, theirs = (statistics.median(regrets[side]) for side in ("dymem", "optuna"))
+            rows.append([name, f"{ours:.3g}", f"{theirs:.3g}", f"{ours / theirs:.3f}"])
+        table("Median regret after 60 trials, over 30 seeds", ["Function", "dymem", "Optuna", "Ratio"], rows)
+
     def reviews(self, count: int, new_words: bool = True) -> Path:
         """A CSV of the training file's examples, shuffled and repeated, each text made different."""
         lines = self.dymem("data", self.files["train"], "rows=true").output.splitlines()
@@ -347,7 +354,7 @@ class Bench:
 
 def main() -> None:
     sections = ("epochs", "accuracy", "paths", "screen", "browse", "predict", "scaling", "vectors", "lexicon")
-    sections += ("attention", "explain", "talk", "listing", "sharing", "checkpoints")
+    sections += ("search", "attention", "explain", "talk", "listing", "sharing", "checkpoints")
     named = (*sections, "session")  # which takes an hour
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(named) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(named)}")

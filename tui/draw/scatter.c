@@ -12,6 +12,8 @@ typedef struct {
 typedef struct {
     Canvas area;
     Axis x, y;
+    bool
+        sparse; /* there is room for each dot to be a bullet, which shows from the back of a hall */
     Spot *spots; /* one for each cell */
 } Field;
 
@@ -22,6 +24,9 @@ static int column_of(const Field *field, const Dot *dot)
 
 static int row_of(const Field *field, const Dot *dot)
 {
+    int rows = field->area.height;
+    if (field->sparse && dot->trial)
+        return 4 * (rows - 1 - axis_place(&field->y, dot->y, rows));
     return plot_row(field->area, &field->y, dot->y);
 }
 
@@ -54,9 +59,9 @@ static void light_steps(Field *field, const GArray *steps)
     }
 }
 
-static gunichar bullet(const Field *field, const Dot *dot)
+static gunichar bullet(const Scatter *scatter, const Dot *dot)
 {
-    return isinf(dot->y) ? U'×' : dot->y < field->y.least ? U'↓' : U'•';
+    return isinf(dot->y) ? U'×' : dot->y < scatter->least ? U'↓' : U'•';
 }
 
 static void draw_marked(const Field *field, const GArray *dots, DotKind kind, Pen pen,
@@ -73,8 +78,7 @@ void draw_scatter(Canvas canvas, const Scatter *scatter, DotVisitor *visit, void
 {
     if (canvas.height < 3 + PLOT_FOOT)
         return;
-    Field field = {.x = scatter->x,
-                   .y = axis_fit(scatter->least, scatter->most, canvas.height - PLOT_FOOT)};
+    Field field = {.x = scatter->x, .y = scatter_y_axis(scatter, canvas.height - PLOT_FOOT)};
     Canvas area = field.area = plot_y_axis(canvas, &field.y);
     if (!area.width)
         return;
@@ -84,8 +88,7 @@ void draw_scatter(Canvas canvas, const Scatter *scatter, DotVisitor *visit, void
 
     int cells = area.width * area.height;
     g_autofree Spot *spots = field.spots = g_new0(Spot, cells);
-    /* While there is room, each dot is a bullet, which can be seen from the back of a room. */
-    bool sparse = (int)scatter->dots->len <= cells;
+    bool sparse = field.sparse = (int)scatter->dots->len <= cells;
     if (sparse)
         light_steps(&field, scatter->steps);
     light_dots(&field, scatter->dots);
@@ -97,7 +100,7 @@ void draw_scatter(Canvas canvas, const Scatter *scatter, DotVisitor *visit, void
             continue;
         Canvas cell = canvas_part(area, i % area.width, i / area.width, 1, 1);
         gunichar braille = BRAILLE + spots[i].dots;
-        canvas_put(cell, 0, 0, top->ink, sparse && top->trial ? bullet(&field, top) : braille);
+        canvas_put(cell, 0, 0, top->ink, sparse && top->trial ? bullet(scatter, top) : braille);
         if (top->trial)
             visit(cell, top->trial, data);
     }

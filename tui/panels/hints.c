@@ -10,6 +10,7 @@ static char *short_name(const char *key)
     GString *name = g_string_new(key);
     g_string_replace(name, "Left", "←", 1);
     g_string_replace(name, "Right", "→", 1);
+    g_string_replace(name, "Down", "↓", 1);
     return g_string_free(name, false);
 }
 
