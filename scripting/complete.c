@@ -24,11 +24,12 @@ static void offer_all(Offers *offers, const void *list, const char *ending)
         offer(offers, *name, ending);
 }
 
-static void offer_commands(Offers *offers, const char *ending)
+static void offer_commands(Offers *offers, const char *ending, bool has_screen)
 {
     const Command *command;
     for (int i = 0; (command = command_at(i)); i++)
-        offer(offers, command->name, ending);
+        if (has_screen || !command->screen_only)
+            offer(offers, command->name, ending);
 }
 
 static void offer_paths(Offers *offers)
@@ -116,16 +117,14 @@ static void offer_argument(Offers *offers, const Argument *argument)
         offer_paths(offers);
 }
 
-/* Offers what may follow the first `count` words. */
-static void offer_next(Offers *offers, const Command *command, const Word *words, int count)
+/* Offers what may follow the arguments that have been given. */
+static void offer_next(Offers *offers, const Command *command, char *const *given)
 {
     const Argument *argument = command->arguments;
-    for (const Word *word = words + 1; word < words + count; word++) {
-        if (strchr(word->text, '=') && !word->quoted)
-            continue;
-        if (argument->kind == ARGUMENT_RUN && !exported_is_path(word->text) &&
-            !workbench_find(offers->workbench, word->text, NULL) &&
-            !sweep_exists(offers->workbench, word->text))
+    for (; *given; given++) {
+        if (argument->kind == ARGUMENT_RUN && !exported_is_path(*given) &&
+            !workbench_find(offers->workbench, *given, NULL) &&
+            !sweep_exists(offers->workbench, *given))
             argument++;
         argument += argument->kind && argument->kind != ARGUMENT_REST;
     }
@@ -144,6 +143,17 @@ static void offer_next(Offers *offers, const Command *command, const Word *words
         offers->typed = typed;
         offer_all(offers, keys, "=");
     }
+}
+
+/* ---- The prompt ---- */
+
+static GStrv arguments_among(const Word *words, int count)
+{
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    for (const Word *word = words; word < words + count; word++)
+        if (word->quoted || !strchr(word->text, '='))
+            g_strv_builder_add(arguments, word->text);
+    return g_strv_builder_end(arguments);
 }
 
 static int by_name(const void *a, const void *b)
@@ -183,12 +193,13 @@ Completion complete_line(const char *line, Workbench *workbench)
 
     Offers offers = {workbench, value, g_ptr_array_new_with_free_func(g_free)};
     if (!command && (function || !count)) {
-        offer_commands(&offers, function ? "(" : "");
+        offer_commands(&offers, function ? "(" : "", true);
     } else if (command && value != word.text) {
         g_autofree char *key = g_strndup(word.text, equals - word.text);
         offer_values(&offers, command, key);
     } else if (command) {
-        offer_next(&offers, command, words, count);
+        g_auto(GStrv) given = arguments_among(words + 1, count - 1);
+        offer_next(&offers, command, given);
     }
     g_ptr_array_sort(offers.choices, by_name);
     bool quoted = line[from] == '"' || line[from] == '\'';
@@ -200,4 +211,86 @@ void completion_clear(Completion *completion)
 {
     g_clear_pointer(&completion->replacement, g_free);
     g_clear_pointer(&completion->choices, g_ptr_array_unref);
+}
+
+/* ---- The shell ---- */
+
+/* The words of a line whose last may be empty, or have an open quote; or NULL. */
+static GStrv split_unfinished(const char *line)
+{
+    static const char *const endings[] = {"x", "x\"", "x'"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        g_autofree char *ended = g_strconcat(line, endings[i], NULL);
+        g_auto(GStrv) words = NULL;
+        int count;
+        if (g_shell_parse_argv(ended, &count, &words, NULL) && count > 1 &&
+            g_str_has_suffix(words[count - 1], "x")) {
+            *strrchr(words[count - 1], 'x') = '\0';
+            return g_steal_pointer(&words);
+        }
+    }
+    return NULL;
+}
+
+/* Takes the last word if it is a --key that waits for its value, and returns the key. */
+static char *parse_unfinished(Invocation *invocation, GStrv words)
+{
+    if (invocation_parse(invocation, words, NULL))
+        return NULL;
+    invocation_clear(invocation);
+    g_autofree char *last = g_steal_pointer(&words[g_strv_length(words) - 1]);
+    invocation_parse(invocation, words, NULL);
+    return g_strdup(last + strspn(last, "-"));
+}
+
+static void offer_dashed(Offers *offers, const Command *command)
+{
+    offer_all(offers, (const char *[]){"--help", "--json", "--version", "--workspace", NULL}, "");
+    g_auto(GStrv) keys = command ? command_keys(command) : NULL;
+    for (char **key = keys; key && *key; key++) {
+        g_autofree char *dashed = g_strconcat("--", *key, NULL);
+        offer(offers, dashed, "");
+    }
+}
+
+static void offer_in_shell(Offers *offers, const Request *request, const char *key)
+{
+    if (!g_strcmp0(key, "workspace"))
+        offer_paths(offers);
+    else if (key && request)
+        offer_values(offers, request->command, key);
+    else if (*offers->typed == '-')
+        offer_dashed(offers, request ? request->command : NULL);
+    else if (request)
+        offer_next(offers, request->command, request->words);
+    else if (!key)
+        offer_commands(offers, "", false);
+}
+
+GStrv complete_shell_line(const char *line)
+{
+    g_autoptr(GStrvBuilder) values = g_strv_builder_new();
+    g_auto(GStrv) words = split_unfinished(line);
+    if (!words)
+        return g_strv_builder_end(values);
+    g_autofree char *word = g_steal_pointer(&words[g_strv_length(words) - 1]);
+    g_auto(Invocation) invocation = {0};
+    g_autofree char *key = parse_unfinished(&invocation, words + 1);
+    const char *equals = key ? NULL : strchr(word, '='), *value = equals ? equals + 1 : word;
+    if (equals) {
+        const char *start = word + strspn(word, "-");
+        key = g_strndup(start, equals - start);
+    }
+
+    g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
+    Offers offers = {workbench_visit(invocation.workspace), value, choices};
+    offer_in_shell(&offers, invocation.request, key ? g_strdelimit(key, "-", '_') : NULL);
+    workbench_close(offers.workbench);
+    for (guint i = 0; i < choices->len; i++) {
+        g_autofree char *whole = g_strdup_printf("%.*s%s", (int)(offers.typed - value), value,
+                                                 (char *)choices->pdata[i]);
+        if (!g_regex_match_simple("\\p{Cc}", choices->pdata[i], 0, 0))
+            g_strv_builder_add(values, whole);
+    }
+    return g_strv_builder_end(values);
 }

@@ -1,5 +1,5 @@
-/* Completion of a line at the prompt: commands, settings, values, runs, paths and dymem's
- * functions. */
+/* Completion of a line at the prompt or in a shell: commands, settings, values, runs, paths and
+ * dymem's functions. */
 #pragma once
 
 #include "scripting/command.h"
@@ -14,3 +14,7 @@ typedef struct {
 Completion complete_line(const char *line, Workbench *workbench);
 void completion_clear(Completion *completion);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Completion, completion_clear)
+
+/* For a shell's line, from the program's name to the cursor: all that its last word could be, after
+ * any key=, unquoted. Names with control characters are left out. */
+GStrv complete_shell_line(const char *line);

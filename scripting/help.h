@@ -6,7 +6,7 @@
 GStrv help_all_topics(void);
 
 /* {"usage", "text", "example", "commands", "options", "settings", "keys"}, each where it
- * applies. A NULL topic gives the overview, and "reference" share/doc/reference.md as its text. */
+ * applies. A NULL topic gives the overview; "reference" and "man" give those pages as text. */
 json_t *help_on(const char *topic, GError **error);
 
 void help_report(json_t *help, Figures *figures);

@@ -19,15 +19,25 @@ static char *processor_name(void)
     return g_strdup(uname(&system) == 0 ? system.machine : "unknown");
 }
 
+/* Where a folder of share/ really is. */
+static char *shipped(const Workbench *workbench, const char *folder)
+{
+    g_autofree char *path = g_build_filename(workbench->workspace->places.share, folder, NULL);
+    char resolved[PATH_MAX];
+    return g_filename_display_name(realpath(path, resolved) ?: path);
+}
+
 json_t *workbench_doctor(const Workbench *workbench)
 {
     g_autofree char *processor = processor_name();
     g_autofree char *workspace = g_filename_display_name(workbench->workspace->folder);
-    g_autofree char *share = g_filename_display_name(workbench->workspace->places.share);
+    g_autofree char *share = shipped(workbench, ""), *manual = shipped(workbench, "doc");
+    g_autofree char *examples = shipped(workbench, "lua");
     g_autofree char *gpu = cuda_describe();
-    return json_pack("{ss ss si ss ss ss ss ss ss ss ss}", "version", DYMEM_VERSION, "cpu",
+    return json_pack("{ss ss si ss ss ss ss ss ss ss ss ss ss}", "version", DYMEM_VERSION, "cpu",
                      processor, "cores", workbench->cores.total, "kernel", cpu_backend()->name,
                      "blas", blas_version(), "blas_core", blas_core(), "blas_check",
                      blas_check() ? "ok" : "wrong product; set OPENBLAS_CORETYPE=Haswell", "fft",
-                     fft_version(), "gpu", gpu, "workspace", workspace, "share", share);
+                     fft_version(), "gpu", gpu, "workspace", workspace, "share", share, "manual",
+                     manual, "examples", examples);
 }

@@ -10,18 +10,14 @@
 #include <sys/random.h>
 #include <xxhash.h>
 
-/* Relative to the program's own folder. */
-#ifndef SHARE_FOLDER
-#define SHARE_FOLDER "share"
-#endif
-
 enum { LONGEST_NAME = 100 };
 
+/* Built or installed, the program has a link to it beside itself. */
 static char *share_folder(void)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *beside = g_path_get_dirname(program ? program : ".");
-    return g_canonicalize_filename(SHARE_FOLDER, program ? beside : NULL);
+    return g_canonicalize_filename("share", program ? beside : NULL);
 }
 
 Workspace *workspace_new(const char *folder)

@@ -1,5 +1,6 @@
 /* dymem: with no command the workbench, and otherwise that command. */
 #include "engine/cuda/cuda.h"
+#include "scripting/complete.h"
 #include "scripting/help.h"
 #include "scripting/init.h"
 #include "scripting/line.h"
@@ -20,6 +21,15 @@ static void choose_character_set(void)
     /* Containers and SSH sessions often name a locale that is not installed. */
     if (!setlocale(LC_CTYPE, ""))
         setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+/* For the scripts in share/completion/. */
+static int print_completions(const char *line)
+{
+    g_auto(GStrv) values = complete_shell_line(line);
+    for (char **value = values; *value; value++)
+        puts(*value);
+    return 0;
 }
 
 /* Help needs no workspace, so it works where none can be made. */
@@ -49,6 +59,8 @@ static int run(char *const *arguments)
     init_load();
     if (init_complaint())
         print_note("dymem: ", init_complaint());
+    if (!g_strcmp0(arguments[0], "--complete") && arguments[1])
+        return print_completions(arguments[1]);
     if (!invocation_parse(&invocation, arguments, &error))
         return shell_fail(error);
     const Request *request = invocation.request;

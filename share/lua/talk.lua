@@ -42,7 +42,7 @@ talk.text { "Attention", [[
   - *MemNN* feeds word and aspect to a small network.
   - *Tensor* multiplies them, through learned matrices.
   - *Holo* convolves and correlates them.
-]], caption = "Tensor and Holo: Tay, Tuan and Hui, CIKM 2017." }
+]], caption = "Tensor and Holo: Tay, Luu and Hui, CIKM 2017." }
 
 talk.train {
   "Watch it learn",

@@ -686,7 +686,7 @@ function dymem.scroll(way, options) end
 
 ---@class dymem.options.run: dymem.Options
 
---- Run a Lua script. At the prompt it runs in the background. The script finds its arguments in arg, and what it returns is the command's value.
+--- Run a Lua script. At the prompt it runs in the background. The script finds its arguments in arg, and what it returns is the command's value. doctor names a folder of examples.
 ---@param script? dymem.Word|dymem.options.run
 ---@param ... dymem.Word|dymem.options.run
 ---@return any
@@ -694,7 +694,7 @@ function dymem.run(script, ...) end
 
 ---@class dymem.options.doctor: dymem.Options
 
---- Describe the CPU, BLAS, terminal and paths.
+--- Describe the CPU, BLAS and terminal, and say where the manual is.
 ---@param options? dymem.options.doctor
 ---@return any
 function dymem.doctor(options) end
