@@ -2,6 +2,7 @@
 # make test    unit, shell and screen tests      make bench   time it beside the peers
 # make fuzz    fuzz the parsers, with clang      make oracle  check it against PyTorch
 # make gpu-check  check the CUDA back end on a card      make gpu-bundle  pack that check
+# make test-slurm  sweeps on a private Slurm
 #
 # SANITIZE=address,undefined or SANITIZE=thread builds and tests in a folder of its own.
 
@@ -56,7 +57,7 @@ helpers = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/uni
 C_FILES := $(shell find tui scripting sessions engine datasets tests -name '*.[ch]')
 CUDA_FILES := $(shell find engine tests -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
 
-.PHONY: all run test test-unit test-cuda test-cli test-screen lint format bench oracle fuzz clean
+.PHONY: all run test test-unit test-cuda test-cli test-screen test-slurm lint format bench oracle fuzz clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -114,6 +115,10 @@ test-unit: $(UNIT_TESTS)
 
 test-cli test-screen: test-%: $(BUILD)/dymem
 	@$(TEST_ENV) bats --print-output-on-failure tests/$*
+
+test-slurm: all
+	@share/packages.sh test slurm
+	@$(TEST_ENV) tests/slurm/cluster bats --print-output-on-failure tests/slurm
 
 lint: $(patsubst %,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES) $(CUDA_FILES)

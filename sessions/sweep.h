@@ -56,6 +56,7 @@ typedef enum {
     SWEEP_FINISHED,
     SWEEP_STOPPED,     /* by `stop` */
     SWEEP_INTERRUPTED, /* it has no worker */
+    SWEEP_QUEUED,      /* it has none yet, or none for now, but Slurm has a job for it */
 } SweepState;
 
 extern const char *const sweep_state_names[];

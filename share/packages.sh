@@ -13,7 +13,7 @@ python="python3-venv"
 bench="time"
 bundle="python3 xz-utils libacl1-dev libbz2-dev liblz4-dev liblzma-dev libzstd-dev nettle-dev"
 fuzz="clang libclang-rt-dev"
-slurm="slurmctld slurmd slurm-client munge"
+slurm="slurmctld slurmd slurm-client munge faketime libnss-wrapper"
 
 wanted=
 for group; do

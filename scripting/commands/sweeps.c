@@ -80,7 +80,8 @@ const Command sweeps_commands[] = {
      .summary = "List the workspace's sweeps",
      .details = "show, stop, resume and remove take a sweep's name too.",
      .handler = handle_sweeps, .report = report_sweeps},
-    {"worker", {{.kind = ARGUMENT_WORD, .name = "SWEEP"}}, {SWEEP_JOBS},
+    {"worker", {{.kind = ARGUMENT_WORD, .name = "SWEEP"}},
+     {SWEEP_JOBS, {"watch", true, .help = "Run no trial here; only follow the other workers to the end"}},
      .summary = "Work on a sweep from this process too, until it ends",
      .details = "Any process that shares the workspace may. On Ctrl-C or SIGTERM it hands its trials "
                 "back and leaves.",

@@ -161,6 +161,16 @@ static void add_tally(json_t *sweep, Figures *figures)
                     number_at(sweep, "lost"));
 }
 
+static void add_slurm(json_t *sweep, Figures *figures)
+{
+    json_t *slurm = json_object_get(sweep, "slurm");
+    if (json_is_false(json_object_get(slurm, "ended")))
+        figures_say(figures, INK_MUTED, "Slurm job %s; logs go to %s", text_at(slurm, "job"),
+                    text_at(slurm, "logs"));
+    else if (json_object_get(slurm, "error") && g_str_equal(text_at(sweep, "state"), "interrupted"))
+        figures_say(figures, INK_BAD, "%s", text_at(slurm, "error"));
+}
+
 static void add_advice(json_t *sweep, Figures *figures)
 {
     const char *run = text_at(json_object_get(sweep, "best"), "run"),
@@ -172,7 +182,7 @@ static void add_advice(json_t *sweep, Figures *figures)
         figures_add(figures,
                     (Figure){FIGURE_COMMAND,
                              .text = g_strdup_printf("dymem export %s model.safetensors", run)});
-    } else if (number_at(sweep, "workers") > 0) {
+    } else if (number_at(sweep, "workers") > 0 || g_str_equal(text_at(sweep, "state"), "queued")) {
         figures_say(figures, INK_TEXT, "`show %s` says how it stands, and `stop %s` stops it", name,
                     name);
     } else if (!json_object_get(sweep, "finalists") && !is_objective(sweep)) {
@@ -189,6 +199,7 @@ void report_sweep(json_t *sweep, Figures *figures)
         add_leaders(sweep, figures);
     figures_say(figures, INK_TEXT, "%s", "");
     add_tally(sweep, figures);
+    add_slurm(sweep, figures);
     add_advice(sweep, figures);
 }
 

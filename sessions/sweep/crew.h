@@ -39,6 +39,7 @@ struct Crew {
     int seats; /* how many trials of all sweeps may compute beside ours; 0 if ours need no core */
     double origin; /* the monotonic time at which the sweep's clock was 0 */
     int failures;  /* of trials, so far noted */
+    unsigned pulses;
 
     pthread_mutex_t lock;
     pthread_cond_t changed, parted; /* for idle lanes, and for the job's thread */
@@ -47,10 +48,9 @@ struct Crew {
     GError *failure; /* what made it leave */
 };
 
-/* worker.c. All but the last need the lock. */
+/* worker.c. Both need the lock. */
 double crew_clock(Crew *crew);
 void crew_leave(Crew *crew, GError *failure); /* which it takes, and may be NULL */
-void crew_note(const Crew *crew, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* lane.c */
 void *lane_work(void *lane);

@@ -1,7 +1,8 @@
 /* The workspace's sweeps: finding, watching, listing, stopping and removing them. */
 #include "sessions/figures/report.h"
 #include "sessions/state.h"
-#include "sessions/sweep/ledger.h"
+#include "sessions/sweep/slurm.h"
+#include "sessions/sweep/slurm_array.h"
 
 /* What the main thread reads in one tick: some milliseconds' worth. */
 enum { EVENTS_AT_ONCE = 1000 };
@@ -68,6 +69,7 @@ static void follow(Workbench *workbench)
         workbench_complain(workbench, error);
     ledger_watch(ledger);
     workbench->revision += ledger->sweep.revision != before;
+    slurm_check_now_and_then(workbench, ledger);
 }
 
 bool sweep_select(Workbench *workbench, const char *name, GError **error)
@@ -135,10 +137,12 @@ static Job *ask(Workbench *workbench, JobWork *work, const char *name)
     return job;
 }
 
-static json_t *show(void *data, G_GNUC_UNUSED Progress *progress, GError **error)
+static json_t *show(void *data, Progress *progress, GError **error)
 {
     const Asking *asking = data;
     g_autoptr(Ledger) ledger = ledger_load(asking->workspace, asking->name, error);
+    if (ledger)
+        slurm_check(ledger, progress);
     return ledger ? ledger_value(ledger, false) : NULL;
 }
 
@@ -157,6 +161,8 @@ static json_t *list(void *data, Progress *progress, GError **error)
             return NULL;
         g_autoptr(GError) damage = NULL;
         g_autoptr(Ledger) ledger = ledger_load(asking->workspace, names[i], &damage);
+        if (ledger)
+            slurm_check(ledger, progress);
         json_t *row = ledger ? ledger_value(ledger, true)
                              : json_pack("{ss ss}", "sweep", names[i], "state", "damaged");
         size_t at = i;
@@ -177,10 +183,13 @@ static json_t *stop(void *data, Progress *progress, GError **error)
 {
     const Asking *asking = data;
     g_autoptr(Ledger) ledger = ledger_load(asking->workspace, asking->name, error);
+    g_autoptr(SlurmArray) array = slurm_array_load(asking->workspace, asking->name);
     if (ledger && ledger->sweep.outcome)
         (void)FAIL(error, "cannot stop %s: it has finished", asking->name);
     while (!*error && !ledger_is_over(ledger))
         ledger_write(ledger, json_pack("{ss}", "is", "stop"), 0, error);
+    if (!*error && array && !array->end && !slurm_array_cancel(array, error))
+        g_prefix_error(error, "%s is stopped, but ", asking->name);
     while (!*error && ledger->sweep.workers > 0 && ledger_is_over(ledger) &&
            progress_report(progress, "stopping", -1, error)) {
         g_usleep(LOOK_EVERY_US);
@@ -221,5 +230,6 @@ bool sweep_remove(Workbench *workbench, const char *name, GError **error)
 {
     if (workbench->sweep && g_str_equal(workbench->sweep->sweep.name, name))
         sweeps_forget(workbench);
+    slurm_abandon(workbench, name);
     return log_destroy(workbench->workspace, name, error);
 }

@@ -81,13 +81,12 @@ static bool await_trial(Lane *lane)
 
 static void tell_user(Crew *crew, const Trial *trial)
 {
-    g_autofree char *settings = report_settings_text(trial->settings);
     const Trial *leader = plan_leader(crew->plan);
     if (trial->state == TRIAL_FAILED && crew->failures++ < MOST_FAILURES_NOTED)
-        crew_note(crew, "trial %d failed: %s", trial->number, text_at(trial->facts, "error"));
-    else if (crew->backend && !trial->fresh && leader && leader->number == trial->number &&
-             !isnan(trial->score))
-        crew_note(crew, "trial %d leads with %.1f: %s", trial->number, trial->score, settings);
+        shift_note(crew->shift, "trial %d failed: %s", trial->number,
+                   text_at(trial->facts, "error"));
+    else if (crew->backend && !trial->fresh && leader && leader->number == trial->number)
+        shift_note_leader(crew->shift, leader);
 }
 
 static json_t *ending(const Trial *trial)

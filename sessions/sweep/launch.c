@@ -1,5 +1,8 @@
 #include "sessions/sweep/launch.h"
 
+#include "sessions/sweep/follow.h"
+#include "sessions/sweep/slurm.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,10 +11,12 @@
 
 enum { LOOK_EVERY_US = 20000, PATIENCE_US = 60 * G_USEC_PER_SEC };
 
-bool launch_choose(json_t *given, Venue *venue, G_GNUC_UNUSED GError **error)
+bool launch_choose(json_t *given, const Workspace *workspace, const char *resumed, Venue *venue,
+                   GError **error)
 {
-    *venue = json_is_true(json_object_get(given, "detach")) ? VENUE_DETACHED : VENUE_HERE;
-    return true;
+    venue->detached = json_is_true(json_object_get(given, "detach"));
+    venue->watches = json_is_true(json_object_get(given, "watch"));
+    return slurm_choose(given, workspace, resumed, &venue->slurm, error);
 }
 
 /* The command line of one more worker. */
@@ -42,12 +47,11 @@ static bool await_worker(Ledger *ledger, const char *output, Progress *progress,
     return FAIL(error, "its worker has not started; %s may say why", output);
 }
 
-static bool detach(const Shift *shift, Progress *progress, GError **error)
+static bool detach(const Shift *shift, char **command, Progress *progress, GError **error)
 {
     g_autoptr(Ledger) ledger = ledger_load(shift->workspace, shift->name, error);
     if (!ledger)
         return false;
-    g_auto(GStrv) command = worker_command(shift);
     g_autofree char *path = sweep_file(shift->workspace, shift->name, WORKER_OUTPUT);
     int output = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (output < 0)
@@ -60,7 +64,12 @@ static bool detach(const Shift *shift, Progress *progress, GError **error)
 
 bool launch_workers(Venue venue, const Shift *shift, Progress *progress, GError **error)
 {
-    if (venue == VENUE_HERE)
+    if (venue_is_here(venue))
         return worker_work(shift, progress, error);
-    return worker_check(shift, progress, error) && detach(shift, progress, error);
+    if (venue.watches)
+        return follow_sweep(shift, progress, error);
+    g_auto(GStrv) command = worker_command(shift);
+    if (venue.slurm)
+        return slurm_launch(shift, venue.slurm, command, !venue.detached, progress, error);
+    return worker_check(shift, progress, error) && detach(shift, command, progress, error);
 }

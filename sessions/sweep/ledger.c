@@ -1,12 +1,13 @@
 #include "sessions/sweep/ledger.h"
 
 #include "sessions/figures/report.h"
+#include "sessions/sweep/slurm_array.h"
 
 #include <math.h>
 
 const char *const trial_state_names[] = {"running", "waiting", "finished", "pruned", "failed"};
-const char *const sweep_state_names[] = {"searching", "finals", "finished", "stopped",
-                                         "interrupted"};
+const char *const sweep_state_names[] = {"searching", "finals",      "finished",
+                                         "stopped",   "interrupted", "queued"};
 
 /* ---- Trials ---- */
 
@@ -197,6 +198,7 @@ static void conclude(Ledger *ledger)
     sweep->most_time = ledger->effort.time;
     sweep->state = named                 ? SWEEP_FINISHED
                    : ledger->stopped     ? SWEEP_STOPPED
+                   : ledger->queued      ? SWEEP_QUEUED
                    : sweep->workers == 0 ? SWEEP_INTERRUPTED
                    : ledger->searching   ? SWEEP_SEARCHING
                                          : SWEEP_FINALS;
@@ -244,6 +246,10 @@ void ledger_watch(Ledger *ledger)
     json_auto_t *pulses = log_pulses(ledger->log, ledger->effort.lease);
     sweep->revision += sweep->workers > 0 || json_object_size(pulses) > 0;
     sweep->workers = (int)json_object_size(pulses);
+    bool queued = sweep->workers == 0 && !ledger_is_over(ledger) &&
+                  slurm_array_is_live(ledger->workspace, sweep->name);
+    sweep->revision += queued != ledger->queued;
+    ledger->queued = queued;
     ledger_check_leases(ledger);
     const char *worker;
     json_t *pulse, *row;
@@ -259,6 +265,14 @@ void ledger_watch(Ledger *ledger)
     conclude(ledger);
 }
 
+bool ledger_catch_up(Ledger *ledger, GError **error)
+{
+    if (!ledger_read(ledger, G_MAXINT, error))
+        return false;
+    ledger_watch(ledger);
+    return ledger_read(ledger, G_MAXINT, error); /* the last words of a worker that has just left */
+}
+
 /* ---- Opening ---- */
 
 Ledger *ledger_open(const Workspace *workspace, const char *name, GError **error)
@@ -272,6 +286,7 @@ Ledger *ledger_open(const Workspace *workspace, const char *name, GError **error
                                  .trials = g_ptr_array_new_with_free_func(trial_free),
                                  .finals = g_ptr_array_new_with_free_func(trial_free),
                                  .running = g_ptr_array_new()},
+                       .workspace = workspace,
                        .started = g_strdup(text_at(record, "started")),
                        .searching = true};
     g_autoptr(GError) cause = NULL;
@@ -289,11 +304,7 @@ Ledger *ledger_open(const Workspace *workspace, const char *name, GError **error
 Ledger *ledger_load(const Workspace *workspace, const char *name, GError **error)
 {
     g_autoptr(Ledger) ledger = ledger_open(workspace, name, error);
-    if (!ledger || !ledger_read(ledger, G_MAXINT, error))
-        return NULL;
-    ledger_watch(ledger);
-    return ledger_read(ledger, G_MAXINT, error) ? g_steal_pointer(&ledger)
-                                                : NULL; /* its last words */
+    return ledger && ledger_catch_up(ledger, error) ? g_steal_pointer(&ledger) : NULL;
 }
 
 void ledger_close(Ledger *ledger)

@@ -17,12 +17,14 @@
 
 typedef struct Ledger {
     Sweep sweep;
+    const Workspace *workspace;
     Definition *definition;
     Log *log;
     char *started; /* ISO 8601 */
     Effort effort;
-    bool stopped, searching;
-    int lost; /* events that could not be read */
+    bool stopped, searching, queued;
+    int64_t ask_slurm_at; /* for a workbench that shows it */
+    int lost;             /* events that could not be read */
 
     json_t *finalists; /* the last such event, or NULL */
     guint judged;      /* how many trials there were then */
@@ -53,6 +55,9 @@ void ledger_check_leases(Ledger *ledger);
 
 /* That, and counts the workers, and takes the running trials' curves from their pulses. */
 void ledger_watch(Ledger *ledger);
+
+/* Reads to the end, and watches. */
+bool ledger_catch_up(Ledger *ledger, GError **error);
 
 /* NULL if it has not started. */
 Trial *ledger_trial(const Ledger *ledger, int number, int fresh);

@@ -36,6 +36,8 @@ struct Log {
     int64_t synced;
     bool torn;     /* a write has failed, so a further line could not be read */
     double pulsed; /* by the file server's clock, on which all hosts agree; or 0 */
+    double skew;   /* how far that is ahead of this host's */
+    bool asked_time;
 };
 
 typedef struct {
@@ -276,13 +278,32 @@ bool log_write(Log *log, json_t *event, GError **error)
 
 /* ---- Leases ---- */
 
-static double last_pulse(const Log *log, const char *worker)
+static double time_of(const Log *log, const char *file)
 {
     struct statx status;
-    if (statx(log->folder, name_of("workers", worker, ".json").text, AT_STATX_FORCE_SYNC,
-              STATX_MTIME, &status))
+    if (statx(log->folder, file, AT_STATX_FORCE_SYNC, STATX_MTIME, &status))
         return 0;
     return (double)status.stx_mtime.tv_sec + status.stx_mtime.tv_nsec * 1e-9;
+}
+
+static double last_pulse(const Log *log, const char *worker)
+{
+    return time_of(log, name_of("workers", worker, ".json").text);
+}
+
+/* With no pulse of its own, it touches a folder, once, to learn the file server's time. If it may
+ * not, its own clock must do. */
+static double time_now(Log *log)
+{
+    if (log->pulsed > 0)
+        return log->pulsed;
+    bool touched = !log->asked_time && utimensat(log->folder, "workers", NULL, 0) == 0;
+    double served = touched ? time_of(log, "workers") : 0;
+    double own = (double)g_get_real_time() / G_USEC_PER_SEC;
+    log->asked_time = true;
+    if (served > 0)
+        log->skew = served - own;
+    return own + log->skew;
 }
 
 bool log_pulse(Log *log, json_t *pulse, GError **error)
@@ -295,15 +316,22 @@ bool log_pulse(Log *log, json_t *pulse, GError **error)
     return true;
 }
 
-bool log_is_alive(const Log *log, const char *worker, double lease)
+/* Some clusters keep each host's locks to itself. A worker's name is its host's, up to a dot. */
+static bool is_neighbour(const Log *log, const char *worker)
 {
-    double now = log->pulsed > 0 ? log->pulsed : (double)g_get_real_time() / G_USEC_PER_SEC;
-    g_autofree char *journal =
-        g_build_filename(log->path, name_of("journals", worker, ".jsonl").text, NULL);
-    return now - last_pulse(log, worker) <= lease && file_is_locked(journal);
+    return strncmp(log->worker, worker, strcspn(log->worker, ".") + 1) == 0;
 }
 
-json_t *log_pulses(const Log *log, double lease)
+bool log_is_alive(Log *log, const char *worker, double lease)
+{
+    double now = time_now(log);
+    g_autofree char *journal =
+        g_build_filename(log->path, name_of("journals", worker, ".jsonl").text, NULL);
+    return now - last_pulse(log, worker) <= lease &&
+           (!is_neighbour(log, worker) || file_is_locked(journal));
+}
+
+json_t *log_pulses(Log *log, double lease)
 {
     json_t *pulses = json_object();
     g_autofree char *path = g_build_filename(log->path, "workers", NULL);

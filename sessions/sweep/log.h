@@ -11,8 +11,8 @@
  * again. So every event was decided in full knowledge of those before it, and nobody ever waits for
  * a lock that a frozen worker could hold.
  *
- * A worker's lease on its trials lasts while it holds the lock on its journal, which ends with its
- * process, and while its pulse is fresh. One thread at a time may use a Log. */
+ * A worker's lease on its trials lasts while its pulse is fresh. Its own host sees its death at
+ * once, by the lock on its journal. One thread at a time may use a Log. */
 #pragma once
 
 #include "sessions/workspace.h"
@@ -55,7 +55,7 @@ bool log_write(Log *log, json_t *event, GError **error);
 bool log_pulse(Log *log, json_t *pulse, GError **error);
 
 /* Whether a worker's lease holds: its pulse may be `lease` seconds old. */
-bool log_is_alive(const Log *log, const char *worker, double lease);
+bool log_is_alive(Log *log, const char *worker, double lease);
 
 /* {worker: its pulse}, of all that are alive. */
-json_t *log_pulses(const Log *log, double lease);
+json_t *log_pulses(Log *log, double lease);

@@ -114,10 +114,18 @@ bool plan_skips_search(const Plan *plan)
     return plan->definition->finalists > 0 && search_size(plan->search) <= 1;
 }
 
-double plan_trials(const Plan *plan)
+void plan_report(const Plan *plan, double clock, Progress *progress)
 {
-    int most = plan->ledger->effort.trials;
-    return fmin(search_size(plan->search), most ? (double)most : INFINITY);
+    const Ledger *ledger = plan->ledger;
+    const Sweep *sweep = &ledger->sweep;
+    double trials =
+        fmin(search_size(plan->search), sweep->most_trials ? (double)sweep->most_trials : INFINITY);
+    double finals = number_at(ledger->finalists, "seeds") *
+                    (double)json_array_size(json_object_get(ledger->finalists, "trials"));
+    double begun = ledger->searching ? sweep->trials->len : sweep->finals->len;
+    double ended = (begun - sweep->running->len) / fmax(ledger->searching ? trials : finals, 1);
+    progress->stage = ledger->searching ? "searching" : "running the finalists";
+    progress->fraction = fmin(1, fmax(ended, sweep->most_time > 0 ? clock / sweep->most_time : 0));
 }
 
 const Trial *plan_leader(const Plan *plan)

@@ -26,8 +26,8 @@ bool plan_prunes(Plan *plan, int trial, int epoch, double score);
 /* With a single point there is nothing to search, and only the finals are run. */
 bool plan_skips_search(const Plan *plan);
 
-/* The most trials that there will be; or INFINITY. */
-double plan_trials(const Plan *plan);
+/* Sets the stage that the sweep is in, and how far. */
+void plan_report(const Plan *plan, double clock, Progress *progress);
 
 /* The best trial so far, or NULL. */
 const Trial *plan_leader(const Plan *plan);

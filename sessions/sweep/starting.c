@@ -5,6 +5,8 @@
 #include "sessions/state.h"
 #include "sessions/sweep/launch.h"
 #include "sessions/sweep/options.h"
+#include "sessions/sweep/slurm.h"
+#include "sessions/sweep/slurm_array.h"
 
 enum { USUAL_TRIALS = 50, USUAL_LEASE = 60 };
 
@@ -67,8 +69,8 @@ static bool set_out(const Outing *outing, Ledger *ledger, Progress *progress, GE
                     name);
     if (outing->reason != CALL_JOIN && !reopen(ledger, outing->given, &manned, error))
         return false;
-    bool waits = outing->reason != CALL_RESUME && outing->venue == VENUE_HERE;
-    return ledger_is_over(ledger) || (manned && !waits) ||
+    bool waits = outing->reason != CALL_RESUME && !outing->venue.detached;
+    return ledger_is_over(ledger) || (manned && !waits && !slurm_is_asked(outing->given)) ||
            launch_workers(outing->venue, &outing->shift, progress, error);
 }
 
@@ -83,7 +85,8 @@ static json_t *go_out(void *data, Progress *progress, GError **error)
     g_autoptr(GError) later = NULL;
     ledger_read(ledger, G_MAXINT, &later);
     ledger_watch(ledger);
-    bool untried = ledger->sweep.trials->len == 0 && ledger->sweep.workers == 0;
+    g_autoptr(SlurmArray) array = slurm_array_load(shift->workspace, shift->name); /* with logs */
+    bool untried = ledger->sweep.trials->len == 0 && ledger->sweep.workers == 0 && !array;
     g_autofree char *models = sweep_file(shift->workspace, shift->name, SWEEP_MODELS);
     if (ledger->sweep.outcome)
         delete_tree(models);
@@ -113,6 +116,7 @@ static void came_back(G_GNUC_UNUSED Job *job, void *data)
     g_free(outing->shift.name);
     g_clear_pointer(&outing->shift.objective, callback_unref);
     json_decref(outing->given);
+    json_decref(outing->venue.slurm);
 }
 
 static Job *send_out(Workbench *workbench, const char *name, Reason reason, json_t *given,
@@ -122,10 +126,11 @@ static Job *send_out(Workbench *workbench, const char *name, Reason reason, json
                       .note_data = workbench},
                      workbench,
                      reason,
-                     .venue = VENUE_HERE};
-    if (!launch_choose(given, &outing.venue, error) ||
-        !option_whole(given, "jobs", 0, MOST_JOBS, &outing.shift.jobs, error) ||
-        !sweep_select(workbench, name, error))
+                     .venue = {0}};
+    if (!option_whole(given, "jobs", 0, MOST_JOBS, &outing.shift.jobs, error) ||
+        !sweep_select(workbench, name, error) ||
+        !launch_choose(given, workbench->workspace, reason == CALL_RESUME ? name : NULL,
+                       &outing.venue, error))
         return NULL;
     outing.shift.name = g_strdup(name);
     outing.shift.objective = objective ? callback_ref(objective) : NULL;
@@ -203,12 +208,15 @@ Job *sweep_start_as(Workbench *workbench, const char *stem, json_t *given, Callb
     Effort effort = {.trials = definition->method == SEARCH_GRID ? 0 : USUAL_TRIALS,
                      .lease = USUAL_LEASE};
     Venue venue;
-    if (!effort_change(&effort, given, error) || !launch_choose(given, &venue, error))
+    if (!effort_change(&effort, given, error) ||
+        !launch_choose(given, workbench->workspace, NULL, &venue, error))
         return NULL;
-    if (objective && venue != VENUE_HERE)
+    bool leaves = !venue_is_here(venue);
+    json_decref(venue.slurm);
+    if (objective && leaves)
         return (void)FAIL_USAGE(
                    error,
-                   "an objective lives in its script, so its sweep cannot leave this process"),
+                   "an objective lives in its script, so its sweep cannot detach or go to Slurm"),
                NULL;
     g_autofree char *name = report_setting_text(json_object_get(given, "name"));
     Reason reason = CALL_NEW;
@@ -233,7 +241,7 @@ Job *sweep_join(Workbench *workbench, const char *name, json_t *given, GError **
 {
     for (guint i = 0; i < workbench->outings->len; i++) {
         const Outing *outing = workbench->outings->pdata[i];
-        if (outing->venue == VENUE_HERE && g_str_equal(outing->shift.name, name))
+        if (venue_is_here(outing->venue) && g_str_equal(outing->shift.name, name))
             return job_ref(outing->job);
     }
     return send_out(workbench, name, CALL_JOIN, given, NULL, error);

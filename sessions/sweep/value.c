@@ -1,6 +1,7 @@
 /* A sweep as commands give it. */
 #include "sessions/figures/report.h"
 #include "sessions/sweep/ledger.h"
+#include "sessions/sweep/slurm_array.h"
 
 #include <math.h>
 
@@ -38,6 +39,9 @@ json_t *ledger_value(const Ledger *ledger, bool brief)
         json_deep_copy(sweep->definition), "data", json_deep_copy(sweep->data), "budget", budget,
         "seconds", sweep->seconds, "workers", sweep->workers, "tried", (int)sweep->trials->len,
         "score", leading_score(sweep), "lost", ledger->lost ? json_integer(ledger->lost) : NULL);
+    g_autoptr(SlurmArray) array = slurm_array_load(ledger->workspace, sweep->name);
+    if (array)
+        json_object_set_new(value, "slurm", slurm_array_value(array));
     if (brief)
         return value;
     json_t *trials = json_array();

@@ -1,9 +1,13 @@
 #include "sessions/figures/report.h"
 #include "sessions/sweep/crew.h"
+#include "sessions/sweep/slurm.h"
 
 #include <math.h>
 
 enum { TICK_US = 25000, TICKS_TO_A_PULSE = 10 };
+
+/* Every worker looks at every lease, so the more there are the less often it does. */
+enum { LEASES_TO_A_PULSE = 8 };
 
 static double monotonic(void)
 {
@@ -28,14 +32,21 @@ void crew_leave(Crew *crew, GError *failure)
     pthread_cond_broadcast(&crew->changed);
 }
 
-void crew_note(const Crew *crew, const char *format, ...)
+void shift_note(const Shift *shift, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *note = g_strdup_printf("%s: %s", crew->shift->name, text);
-    crew->shift->note(note, crew->shift->note_data);
+    g_autofree char *note = g_strdup_printf("%s: %s", shift->name, text);
+    shift->note(note, shift->note_data);
+}
+
+void shift_note_leader(const Shift *shift, const Trial *leader)
+{
+    g_autofree char *settings = report_settings_text(leader->settings);
+    if (!isnan(leader->score))
+        shift_note(shift, "trial %d leads with %.1f: %s", leader->number, leader->score, settings);
 }
 
 /* ---- Getting ready ---- */
@@ -76,16 +87,16 @@ static void announce(const Crew *crew)
 {
     const Sweep *sweep = &crew->ledger->sweep;
     json_t *examples = json_object_get(sweep->data, "examples"), *warning;
-    crew_note(crew, "%s with %s train and %s dev examples, %d at a time%s",
-              sweep->trials->len ? "going on" : "started",
-              digits_count(number_at(examples, "train")).text,
-              digits_count(number_at(examples, "dev")).text, crew->jobs,
-              crew->backend->remote ? " on the GPU" : "");
+    shift_note(crew->shift, "%s with %s train and %s dev examples, %d at a time%s",
+               sweep->trials->len ? "going on" : "started",
+               digits_count(number_at(examples, "train")).text,
+               digits_count(number_at(examples, "dev")).text, crew->jobs,
+               crew->backend->remote ? " on the GPU" : "");
     size_t i;
     json_array_foreach (json_object_get(sweep->data, "warnings"), i, warning)
         if (!json_object_get(json_object_get(sweep->definition, "space"),
                              "model")) /* else they may not hold */
-            crew_note(crew, "%s", json_string_value(warning));
+            shift_note(crew->shift, "%s", json_string_value(warning));
 }
 
 /* A script answers one call at a time, so an objective has one lane. */
@@ -147,7 +158,8 @@ static bool pulse(Crew *crew, GError **error)
     }
     if (!log_pulse(crew->ledger->log, pulse, error) || !ledger_read(crew->ledger, G_MAXINT, error))
         return false;
-    ledger_check_leases(crew->ledger);
+    if (crew->pulses++ % (1 + crew->ledger->sweep.running->len / LEASES_TO_A_PULSE) == 0)
+        ledger_check_leases(crew->ledger);
     pthread_cond_broadcast(&crew->changed);
     return true;
 }
@@ -166,20 +178,11 @@ static void watch_lanes(Crew *crew)
 
 static void show_progress(Crew *crew, Progress *progress)
 {
-    const Ledger *ledger = crew->ledger;
-    const Sweep *sweep = &ledger->sweep;
-    double finals = number_at(ledger->finalists, "seeds") *
-                    (double)json_array_size(json_object_get(ledger->finalists, "trials"));
-    double begun = ledger->searching ? sweep->trials->len : sweep->finals->len;
-    double all = ledger->searching ? plan_trials(crew->plan) : finals;
-    bool reading = !sweep->trials->len && crew->lanes->progress.stage;
-    progress->stage = reading             ? crew->lanes->progress.stage
-                      : ledger->searching ? "searching"
-                                          : "running the finalists";
-    progress->fraction =
-        reading ? crew->lanes->progress.fraction
-                : fmin(1, fmax((begun - sweep->running->len) / fmax(all, 1),
-                               sweep->most_time > 0 ? crew_clock(crew) / sweep->most_time : 0));
+    const Progress *reading = &crew->lanes->progress;
+    if (!crew->ledger->sweep.trials->len && reading->stage)
+        progress_report(progress, reading->stage, reading->fraction, NULL);
+    else
+        plan_report(crew->plan, crew_clock(crew), progress);
 }
 
 static void keep_watch(Crew *crew, Progress *progress)
@@ -243,6 +246,7 @@ bool worker_work(const Shift *shift, Progress *progress, GError **error)
                  .changed = PTHREAD_COND_INITIALIZER,
                  .parted = PTHREAD_COND_INITIALIZER};
     bool worked = work(&crew, progress, error);
+    slurm_leave(shift, ledger, progress->cancelled);
     g_clear_pointer(&crew.pantry, pantry_close);
     plan_free(crew.plan);
     return worked;

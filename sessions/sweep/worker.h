@@ -16,6 +16,10 @@ typedef struct {
     void *note_data;
 } Shift;
 
+/* Each goes to its `note`, after the sweep's name. */
+void shift_note(const Shift *shift, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void shift_note_leader(const Shift *shift, const Trial *leader);
+
 /* Cancelling hands its trials back, for any worker to start again. */
 bool worker_work(const Shift *shift, Progress *progress, GError **error);
 

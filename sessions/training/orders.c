@@ -7,6 +7,9 @@
 
 #include <math.h>
 
+/* In seconds. Nothing wakes a slowed trial when it is cancelled. */
+#define LONGEST_NAP 0.1
+
 static json_t *changes_of(const Training *training)
 {
     return json_object_get(training->summary, "changes");
@@ -87,7 +90,7 @@ bool training_await_step(Training *training)
         }
         was_held = held;
         cores_leave(training->assignment->cores);
-        mailbox_wait(mailbox, held ? INFINITY : training->step_due - start);
+        mailbox_wait(mailbox, held ? INFINITY : fmin(training->step_due - start, LONGEST_NAP));
         cores_join(training->assignment->cores);
         training->began += held ? now() - start : 0;
     }
