@@ -129,7 +129,9 @@ void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int co
 {
     batch->examples = count;
     for (int e = 0; e < count; e++) {
-        const Sample *sample = corpus_sample(corpus, order[e]);
+        Sample *sample = (Sample[]){*corpus_sample(corpus, order[e])};
+        if (batch->blind)
+            sample->term = sample->term_length = sample->category = 0;
         const int32_t *words = corpus_words(corpus, sample);
         append(&batch->extent[EXTENT_EXAMPLES], e, &(int32_t){0}, 1);
         append(&batch->extent[EXTENT_TOKENS], e, words, sample->length);

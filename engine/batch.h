@@ -53,6 +53,10 @@ typedef struct {
     float rate, l2;
     float clip; /* the most that the whole gradient's norm may be; 0 for no limit */
     bool dense; /* update every row of the tables, not only those in the batch */
+    bool blind; /* batch_fill() leaves out every sample's term and category */
+
+    /* For saliency, or NULL: padded rows of probabilities for the backward pass to start from. */
+    const float *pooled;
 } Batch;
 
 /* How many rows of an extent a batch may have. */

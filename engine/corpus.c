@@ -17,6 +17,25 @@ void corpus_free(Corpus *corpus)
     g_free(corpus);
 }
 
+static void append(Corpus *to, const Corpus *from)
+{
+    for (int i = 0; i < corpus_size(from); i++) {
+        Sample sample = *corpus_sample(from, i);
+        sample.first += to->words->len;
+        g_array_append_val(to->samples, sample);
+    }
+    g_array_append_vals(to->words, from->words->data, from->words->len);
+    g_array_append_vals(to->priors, from->priors->data, from->priors->len);
+}
+
+Corpus *corpus_join(const Corpus *first, const Corpus *second)
+{
+    Corpus *both = corpus_new();
+    append(both, first);
+    append(both, second);
+    return both;
+}
+
 void corpus_clear(Corpus *corpus)
 {
     g_array_set_size(corpus->words, 0);

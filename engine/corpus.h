@@ -13,6 +13,7 @@ typedef struct {
     int32_t label;
     int32_t cut; /* how many of the text's leading words the length cap dropped */
     float fade;  /* for PURPOSE_SALIENCY: how far its words' vectors shrink toward zero, up to 1 */
+    bool opposite; /* the aspects of its text have opposite labels */
 } Sample;
 
 typedef struct {
@@ -25,6 +26,9 @@ typedef struct {
 Corpus *corpus_new(void);
 void corpus_free(Corpus *corpus);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Corpus, corpus_free)
+
+/* A new corpus with the samples of both. */
+Corpus *corpus_join(const Corpus *first, const Corpus *second);
 
 void corpus_clear(Corpus *corpus);
 

@@ -31,13 +31,14 @@ static bool is_worth_a_gpu(const Model *model, const Corpus *corpus)
     double work = 0;
     for (guint i = 0; i < model->tape->ops->len; i++)
         work += work_of(&g_array_index(model->tape->ops, Op, i), model->tape, corpus);
-    return model->settings->speed == 0 && work * model->settings->epochs >= WORTH_A_GPU;
+    return model->settings->speed == 0 &&
+           work * model_members(model) * model->settings->epochs >= WORTH_A_GPU;
 }
 
 /* NaN if the back end cannot take the steps. */
 static double first_loss(Model *model, const Corpus *corpus, const Backend *backend)
 {
-    g_autoptr(Trainer) trainer = trainer_new(model, corpus, NULL, backend, NULL);
+    g_autoptr(Trainer) trainer = trainer_new(model, corpus, corpus, NULL, backend, NULL);
     g_autoptr(Scores) scores = scores_new(model, NULL);
     for (int step = 0; trainer && step < CHECK_STEPS; step++)
         trainer_step(trainer, 1, scores);
@@ -62,6 +63,5 @@ Predictor *device_predictor(Device device, const Predictor *predictor, GError **
     if (device != DEVICE_CUDA)
         return predictor_ref((Predictor *)predictor);
     const Backend *gpu = cuda_backend(error);
-    Weights *copy = gpu ? weights_copy(predictor->weights, gpu, error) : NULL;
-    return copy ? predictor_new(predictor->model, copy) : NULL;
+    return gpu ? predictor_copy(predictor, gpu, error) : NULL;
 }

@@ -36,8 +36,20 @@ static int parent_row(const Parameter *parameter, int row, const Model *model, G
     return found > 0 && own ? found : -1;
 }
 
-bool inherit_weights(Weights *weights, const Model *model, const Predictor *parent, GError **error)
+/* A member that holds dev out must not start from one that learned from it. */
+static const Weights *forebear(const Model *model, int member, const Predictor *parent)
 {
+    const Settings *older = parent->model->settings;
+    int refitting = member - model->settings->members;
+    return parent
+        ->members[refitting >= 0 && older->refit ? older->members + refitting % older->refit
+                                                 : member % older->members];
+}
+
+bool inherit_weights(Weights *weights, const Model *model, int member, const Predictor *parent,
+                     GError **error)
+{
+    const Weights *source = forebear(model, member, parent);
     if (!g_strv_equal((const char *const *)model->labels,
                       (const char *const *)parent->model->labels)) {
         g_autofree char *labels = g_strjoinv(", ", parent->model->labels);
@@ -57,7 +69,7 @@ bool inherit_weights(Weights *weights, const Model *model, const Predictor *pare
         for (int row = 0; row < shape->rows; row++) {
             int from = parent_row(&shape->parameter, row, model, words, parent->model);
             if (from >= 0)
-                memcpy(weights->rows[value][row], parent->weights->rows[given][from],
+                memcpy(weights->rows[value][row], source->rows[given][from],
                        sizeof(float) * shape->groups * row_padded(shape->columns));
         }
     }

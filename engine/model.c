@@ -3,6 +3,7 @@
 #include "engine/lattice.h"
 #include "engine/models/models.h"
 #include "engine/sharing.h"
+#include "engine/weights.h"
 
 /* ---- Names in any letter case ---- */
 
@@ -58,7 +59,8 @@ Model *model_new(Settings *settings, Vocabulary *vocabulary, Lexicon *lexicon, G
                            .words = vocabulary_own(vocabulary),
                            .categories = 1 + (int)g_strv_length(categories),
                            .labels = model->label_count};
-    tape_loss(model->tape, architecture_at(settings->model)->record(&blueprint));
+    tape_loss(model->tape, architecture_at(settings->model)->record(&blueprint),
+              settings->smoothing);
     if (settings->task == TASK_TERM)
         model->terms = terms_new();
     if (settings->task == TASK_CATEGORY)
@@ -210,6 +212,11 @@ void model_unref(Model *model)
         drop_findings(model);
     }
     g_free(model);
+}
+
+int64_t model_parameters(const Model *model)
+{
+    return model_members(model) * weights_trainable(model->tape);
 }
 
 /* ---- Encoding ---- */

@@ -45,6 +45,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_unref)
 int model_label(const Model *model, const char *name);
 int model_category(const Model *model, const char *name);
 
+/* How many sets of weights answer for it: first those that hold dev out, then those that refit. */
+static inline int model_members(const Model *model)
+{
+    return model->settings->members + model->settings->refit;
+}
+
+/* How many numbers training can change, in all its members. */
+int64_t model_parameters(const Model *model);
+
 /* Whether its texts are lattices, with a path for each n-gram that its lexicon knows. */
 bool model_has_paths(const Model *model);
 

@@ -4,17 +4,31 @@
 
 #include <string.h>
 
-#define FORMAT "1"
-
-/* An array of Tensor: all the numbers of a model. */
-static GArray *tensors_of(const Model *model, const Weights *weights)
+/* The earliest format that can say all that a model is. */
+static const char *format_for(const Model *model)
 {
-    GArray *tensors = g_array_new(false, false, sizeof(Tensor));
+    return model_members(model) > 1 || model->settings->calibrate ? "2" : "1";
+}
+
+static bool has_known_format(const Safetensors *file)
+{
+    return g_strv_contains((const char *[]){"1", "2", NULL},
+                           safetensors_metadata(file, "format") ?: "");
+}
+
+const char *model_file_member_name(GStringChunk *names, int member, const char *name)
+{
+    g_autofree char *own = member ? g_strdup_printf("member%d.%s", member + 1, name) : NULL;
+    return g_string_chunk_insert(names, own ?: name);
+}
+
+static void add_member(GArray *tensors, const Weights *weights, int member, GStringChunk *names)
+{
     for (guint value = 0; value < weights->tape->shapes->len; value++) {
         const Parameter *parameter = &tape_shape(weights->tape, value)->parameter;
         if (!parameter->name)
             continue;
-        Tensor tensor = {.name = parameter->name,
+        Tensor tensor = {.name = model_file_member_name(names, member, parameter->name),
                          .stride = row_padded(parameter->columns) * sizeof(float),
                          .data = weights->rows[value][0]};
         if (parameter->groups > 1)
@@ -23,6 +37,19 @@ static GArray *tensors_of(const Model *model, const Weights *weights)
         if (parameter->runs > 1)
             tensor.shape[tensor.rank++] = parameter->runs;
         tensor.shape[tensor.rank++] = parameter->columns;
+        g_array_append_val(tensors, tensor);
+    }
+}
+
+/* An array of Tensor: all the numbers of a model. */
+static GArray *tensors_of(const Predictor *predictor, GStringChunk *names)
+{
+    const Model *model = predictor->model;
+    GArray *tensors = g_array_new(false, false, sizeof(Tensor));
+    for (int i = 0; i < predictor->count; i++)
+        add_member(tensors, predictor->members[i], i, names);
+    if (model->settings->calibrate) {
+        Tensor tensor = {"temperature", false, 1, {1}, 0, (void *)&predictor->temperature};
         g_array_append_val(tensors, tensor);
     }
     const Detector *detector = model->detector;
@@ -103,9 +130,11 @@ static GBytes *write_file(const Predictor *predictor, json_t *summary, json_t *m
                   vectors && (embedded || !summary) ? vectors_id(vectors) : NULL);
     g_autofree char *text = json_dumps(description, JSON_COMPACT);
     g_autofree char *run = summary ? json_dumps(summary, JSON_COMPACT) : NULL;
-    json_auto_t *metadata = json_pack("{ss ss ss*}", "format", FORMAT, "model", text, "run", run);
+    json_auto_t *metadata =
+        json_pack("{ss ss ss*}", "format", format_for(model), "model", text, "run", run);
 
-    g_autoptr(GArray) tensors = tensors_of(model, predictor->weights);
+    g_autoptr(GStringChunk) names = g_string_chunk_new(256);
+    g_autoptr(GArray) tensors = tensors_of(predictor, names);
     g_autoptr(GBytes) words = embedded ? vectors_words(vectors, embedded) : NULL;
     if (words) {
         g_array_append_vals(tensors, (Tensor[]){vectors_tensor(vectors, embedded)}, 1);
@@ -149,7 +178,7 @@ json_t *model_file_summary(const char *path, GError **error)
     g_autoptr(Safetensors) file = safetensors_open(path, error);
     if (!file)
         return NULL;
-    if (g_strcmp0(safetensors_metadata(file, "format"), FORMAT) != 0) {
+    if (!has_known_format(file)) {
         (void)FAIL(error, "%s is no model, or was written by a newer dymem", path);
         return NULL;
     }
@@ -186,7 +215,7 @@ static Model *read_model(const Safetensors *file, const char *stores, GError **e
     json_t *store;
     int length_cap;
     int tokeniser;
-    if (g_strcmp0(safetensors_metadata(file, "format"), FORMAT) != 0 || !words ||
+    if (!has_known_format(file) || !words ||
         json_unpack(description, "{so so so si si so}", "settings", &given, "labels", &labels,
                     "categories", &categories, "length_cap", &length_cap, "tokeniser", &tokeniser,
                     "vectors", &store) != 0 ||
@@ -217,12 +246,15 @@ static Model *read_model(const Safetensors *file, const char *stores, GError **e
 Predictor *model_file_weights(const Safetensors *file, Model *model, const Backend *backend,
                               GError **error)
 {
-    g_autoptr(Weights) weights = weights_new(model->tape, backend, error);
-    g_autoptr(GArray) tensors = weights ? tensors_of(model, weights) : NULL;
-    return tensors && safetensors_read_all(file, tensors, error) &&
-                   weights_move(weights, TO_DEVICE, error)
-               ? predictor_new(model, g_steal_pointer(&weights))
-               : NULL;
+    g_autoptr(Predictor) predictor = predictor_new(model, backend, error);
+    g_autoptr(GStringChunk) names = g_string_chunk_new(256);
+    g_autoptr(GArray) tensors = predictor ? tensors_of(predictor, names) : NULL;
+    if (!tensors || !safetensors_read_all(file, tensors, error))
+        return NULL;
+    for (int i = 0; i < predictor->count; i++)
+        if (!weights_move(predictor->members[i], TO_DEVICE, error))
+            return NULL;
+    return g_steal_pointer(&predictor);
 }
 
 Predictor *model_file_read(const char *path, const char *stores, const Backend *backend,

@@ -1,10 +1,11 @@
-/* A predictor as a safetensors file, format 1.
+/* A predictor as a safetensors file.
  *
- *   metadata  "format"      1
+ *   metadata  "format"      2 if it has a temperature or several members, and otherwise 1
  *             "model"       JSON: "settings", "labels", "categories", "length_cap", "tokeniser"
  *                           (its version) and "vectors" (the id of the store it reads, or null)
  *   tensors   each parameter under its name, F32: [groups, rows, runs, columns], with
- *             no axis for a single group or run
+ *             no axis for a single group or run; for later members, see model_file_member_name()
+ *             "temperature" F32 [1], if it is calibrated
  *             "vocabulary"  U8: the training words, each ending in a newline; line n is row n of
  *                           the word tables, whose row 0 is the unknown word
  *             "terms"       U8, for the term task: the known terms, each ending in a newline
@@ -23,6 +24,9 @@
 
 GBytes *model_file_write(const Predictor *predictor);
 GBytes *model_file_export(const Predictor *predictor, json_t *summary);
+
+/* A member's name for a tensor, kept in `names`: "W" for member 0, "member2.W" for the next. */
+const char *model_file_member_name(GStringChunk *names, int member, const char *name);
 
 /* The strings of a JSON array, such as a model's labels. */
 GStrv names_from_json(json_t *array);

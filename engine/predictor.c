@@ -1,8 +1,48 @@
 #include "engine/predictor.h"
 
-Predictor *predictor_new(Model *model, Weights *weights)
+/* With room for members, and none yet. */
+static Predictor *begin(Model *model, float temperature)
 {
-    return g_memdup2(&(Predictor){model_ref(model), weights, 1}, sizeof(Predictor));
+    return g_memdup2(&(Predictor){.model = model_ref(model),
+                                  .members = g_new(Weights *, model_members(model)),
+                                  .temperature = temperature,
+                                  .references = 1},
+                     sizeof(Predictor));
+}
+
+static bool enlist(Predictor *predictor, Weights *member)
+{
+    if (member)
+        predictor->members[predictor->count++] = member;
+    return member;
+}
+
+Predictor *predictor_new(Model *model, const Backend *backend, GError **error)
+{
+    g_autoptr(Predictor) predictor = begin(model, 1);
+    while (predictor->count < model_members(model))
+        if (!enlist(predictor, weights_new(model->tape, backend, error)))
+            return NULL;
+    return g_steal_pointer(&predictor);
+}
+
+Predictor *predictor_copy(const Predictor *predictor, const Backend *backend, GError **error)
+{
+    g_autoptr(Predictor) copy = begin(predictor->model, predictor->temperature);
+    for (int i = 0; i < predictor->count; i++)
+        if (!enlist(copy, weights_copy(predictor->members[i], backend, error)))
+            return NULL;
+    return g_steal_pointer(&copy);
+}
+
+Predictor *predictor_held_out(const Predictor *predictor)
+{
+    Predictor *whole = predictor_ref((Predictor *)predictor);
+    int count = whole->model->settings->members;
+    return count == whole->count ? whole
+                                 : g_memdup2(&(Predictor){whole->model, whole->members, count,
+                                                          whole->temperature, whole, 1},
+                                             sizeof(Predictor));
 }
 
 Predictor *predictor_ref(Predictor *predictor)
@@ -15,8 +55,14 @@ void predictor_unref(Predictor *predictor)
 {
     if (--predictor->references > 0)
         return;
-    weights_free(predictor->weights);
-    model_unref(predictor->model);
+    if (predictor->lender) {
+        predictor_unref(predictor->lender);
+    } else {
+        for (int i = 0; i < predictor->count; i++)
+            weights_free(predictor->members[i]);
+        g_free(predictor->members);
+        model_unref(predictor->model);
+    }
     g_free(predictor);
 }
 

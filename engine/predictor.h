@@ -5,17 +5,31 @@
 #include "engine/model.h"
 #include "engine/weights.h"
 
-typedef struct {
+typedef struct Predictor {
     Model *model;
-    Weights *weights;
+    Weights **members; /* several are an ensemble, whose log-probabilities are averaged */
+    int count;
+    float temperature;
+    struct Predictor *lender; /* of the model and the members; or NULL */
     atomic_int references;
 } Predictor;
 
-/* It takes `weights`, and its own reference to `model`. */
-Predictor *predictor_new(Model *model, Weights *weights);
+/* With weights of zero for each of the model's members. It takes its own reference to `model`. */
+Predictor *predictor_new(Model *model, const Backend *backend, GError **error);
+Predictor *predictor_copy(const Predictor *predictor, const Backend *backend, GError **error);
+
+/* Only the members that did not learn from dev: what every dev score and answer comes from. */
+Predictor *predictor_held_out(const Predictor *predictor);
+
 Predictor *predictor_ref(Predictor *predictor);
 void predictor_unref(Predictor *predictor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Predictor, predictor_unref)
+
+/* Whether its probabilities are just those of one network. */
+static inline bool predictor_is_plain(const Predictor *predictor)
+{
+    return predictor->count == 1 && predictor->temperature == 1;
+}
 
 /* Why the model cannot answer this example, as a new string; or NULL if it can. */
 char *predictor_objection(const Predictor *predictor, const Example *example);
@@ -49,6 +63,8 @@ typedef struct {
  *     "shares"    {name: list}, which add up to the scores; for a Tensor's slices, or Holo's halves
  *     "distance"  the distance term, if there is one; the attention is softmax(scores + distance)
  *     "alone"     with it, softmax(scores)
+ *
+ * An ensemble gives the mean of its members' attention, parts and trust.
  *
  * A model with a lexicon adds its "paths": [{"words": [first, count], "pmi" (the bin, -2 to 2, or
  * null), "manual" (-1 to 1, or null), "trust" (0 to 1)}]. */

@@ -14,12 +14,27 @@ Scores *scores_new(const Model *model, GStrv scored)
     return scores;
 }
 
-void scores_add(Scores *scores, int gold, const float *probabilities, float loss)
+void scores_count(Scores *scores, int gold, int predicted)
 {
-    int labels = scores->model->label_count;
-    scores->count[gold * labels + likeliest(probabilities, labels)]++;
+    scores->count[gold * scores->model->label_count + predicted]++;
     scores->examples++;
+}
+
+void scores_rate(Scores *scores, int gold, int predicted, float confidence)
+{
+    scores_count(scores, gold, predicted);
+    int bin = (int)fminf(fmaxf(confidence * CONFIDENCE_BINS, 0), CONFIDENCE_BINS - 1);
+    scores->overconfidence[bin] += (double)confidence - (gold == predicted);
+    scores->rated++;
+}
+
+void scores_add(Scores *scores, const Sample *sample, const float *probabilities, float loss)
+{
+    int predicted = likeliest(probabilities, scores->model->label_count);
+    scores_rate(scores, sample->label, predicted, probabilities[predicted]);
     scores->loss += loss;
+    scores->opposite += sample->opposite;
+    scores->opposite_right += sample->opposite && predicted == sample->label;
 }
 
 static double percent(int64_t part, int64_t whole)
@@ -90,6 +105,23 @@ static double accuracy(const Scores *scores)
     return percent(right, scores->examples);
 }
 
+/* The gap between confidence and accuracy in each bin, weighted by the bin's share of examples. */
+static json_t *calibration_error(const Scores *scores)
+{
+    double gaps = 0;
+    for (int bin = 0; bin < CONFIDENCE_BINS; bin++)
+        gaps += fabs(scores->overconfidence[bin]);
+    return scores->rated == scores->examples ? json_real(gaps / MAX(scores->rated, 1)) : NULL;
+}
+
+static json_t *opposite_to_json(const Scores *scores)
+{
+    return scores->opposite
+               ? json_pack("{sf sI}", "accuracy", percent(scores->opposite_right, scores->opposite),
+                           "examples", (json_int_t)scores->opposite)
+               : NULL;
+}
+
 static json_t *majority_to_json(const Scores *scores)
 {
     int labels = scores->model->label_count;
@@ -129,10 +161,11 @@ json_t *scores_to_json(const Scores *scores)
     json_t *scored = scores->scored ? json_array() : NULL;
     for (char **name = scores->scored; name && *name; name++)
         json_array_append_new(scored, json_string(*name));
-    return json_pack("{sf sf sf sf so? ss sI so so so so so*}", "f1", mean.f1, "precision",
+    return json_pack("{sf sf sf sf so? so* ss sI so so so so so* so*}", "f1", mean.f1, "precision",
                      mean.precision, "recall", mean.recall, "accuracy", accuracy(scores), "loss",
-                     json_real(scores_mean_loss(scores)), "measure", scores_measure(scores->scored),
-                     "examples", (json_int_t)scores->examples, "labels", names, "confusion",
-                     confusion, "per_label", per_label, "majority", majority_to_json(scores),
-                     "scored", scored);
+                     json_real(scores_mean_loss(scores)), "ece", calibration_error(scores),
+                     "measure", scores_measure(scores->scored), "examples",
+                     (json_int_t)scores->examples, "labels", names, "confusion", confusion,
+                     "per_label", per_label, "majority", majority_to_json(scores), "opposite",
+                     opposite_to_json(scores), "scored", scored);
 }

@@ -8,7 +8,7 @@
         return (const char *[]){__VA_ARGS__, NULL}[index];                                         \
     }
 
-CHOICES(presets, "default", "paper")
+CHOICES(presets, "default", "paper", "best")
 CHOICES(holo_terms, "both", "convolution", "correlation")
 CHOICES(queries, "sum", "mean")
 CHOICES(updates, "rows", "dense")
@@ -131,6 +131,22 @@ const Setting setting_table[] = {
     INT(epochs, 1, 1e6, "25", NULL, "The most passes over the training data", .live = true),
     INT(patience, 0, 1e6, "5", NULL,
         "Stop after this many epochs with no better dev score; 0 never stops early", .live = true),
+    REAL(smoothing, 0, 0.9, "0", NULL,
+         "The share of each example's target that is spread over all the labels", .absent = "0"),
+    REAL(average, 0, 1e6, "0", NULL,
+         "Answer with the weights' moving average over about this many epochs; 0 is the latest",
+         .absent = "0"),
+    INT(members, 1, 64, "1", NULL,
+        "How many models, from different seeds, train side by side and answer as one", .best = "2",
+        .absent = "1"),
+    INT(refit, 0, 64, "0", NULL,
+        "How many more members learn from dev as well; dev scores leave them out", .best = "4",
+        .absent = "0"),
+    FLAG(calibrate, "true", "false",
+         "Scale the probabilities to be as sure as dev bears out; it changes no label",
+         .absent = "false"),
+    FLAG(hide_aspect, "false", NULL,
+         "A control: never tell the model which term or category is meant", .absent = "false"),
     INT(seed, 0, G_MAXINT32, "1", NULL,
         "Fixes the split, the starting weights, the order and dropout"),
 

@@ -174,9 +174,9 @@ static bool resolve(Settings *settings, const Setting *setting, json_t *given, G
     json_t *value = json_object_get(given, setting->name);
     if (value && !json_is_null(value))
         return take(settings, setting, value, error);
-    bool paper = settings->preset == PRESET_PAPER && setting->paper;
-    const char *own = architecture_default(settings, setting->name);
-    const char *text = own ? own : paper ? setting->paper : setting->initial;
+    const char *by_preset[] = {[PRESET_PAPER] = setting->paper, [PRESET_BEST] = setting->best};
+    const char *text = architecture_default(settings, setting->name)
+                           ?: by_preset[settings->preset] ?: setting->initial;
     return !text || parse(settings, setting, text, error);
 }
 

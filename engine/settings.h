@@ -5,7 +5,7 @@
 #include "datasets/dataset.h"
 #include "engine/formulas.h"
 
-typedef enum { PRESET_DEFAULT, PRESET_PAPER } Preset;
+typedef enum { PRESET_DEFAULT, PRESET_PAPER, PRESET_BEST } Preset;
 typedef enum { UPDATE_ROWS, UPDATE_DENSE } Update;
 typedef enum { HOLO_BOTH, HOLO_CONVOLUTION, HOLO_CORRELATION } HoloTerms;
 typedef enum { QUERY_SUM, QUERY_MEAN } Query;
@@ -32,6 +32,9 @@ typedef struct {
     double forget_bias;
     int optimizer, update, batch, epochs, patience, split, seed;
     double lr, dyadic_lr, words_lr, l2, clip, length_cap;
+    int members, refit;
+    double average, smoothing;
+    bool calibrate, hide_aspect;
     int split_seed;
     char *fold;
     int threads, device;
@@ -53,6 +56,7 @@ typedef struct {
     size_t offset;
     const char *initial; /* the default as a user would type it; NULL if unset or worked out */
     const char *paper;   /* what preset=paper makes it, where that differs */
+    const char *best;    /* and preset=best */
     double least, most;
     const char *(*choice)(int index); /* the names of a choice, then NULL */
     const char *help;

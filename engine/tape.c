@@ -195,9 +195,9 @@ bool tape_has_extent(const Tape *tape, Extent extent)
     return false;
 }
 
-void tape_loss(Tape *tape, Value logits)
+void tape_loss(Tape *tape, Value logits, float smoothing)
 {
-    Op op = {.kind = OP_LOSS, .in = {logits}};
+    Op op = {.kind = OP_LOSS, .in = {logits}, .number = smoothing};
     op.kept[0] = add_value(tape, shape_of(EXTENT_EXAMPLES, 1, tape_shape(tape, logits)->columns));
     tape_tap(tape, TAP_PROBABILITIES, op.kept[0]);
     tape_tap(tape, TAP_LOSS, record(tape, op, shape_of(EXTENT_EXAMPLES, 1, 1)));

@@ -173,8 +173,9 @@ Value tape_lattice(Tape *tape, const Block blocks[NODE_KINDS]);
 /* Each example's row at the end of a reading; zero if it has none. */
 Value tape_last(Tape *tape, Value states, Reading reading);
 
-/* Softmax and categorical cross-entropy, which end every tape. It taps both. */
-void tape_loss(Tape *tape, Value logits);
+/* Softmax and categorical cross-entropy, which end every tape. It taps both. Training aims at
+ * a target with the share `smoothing` spread evenly over the labels; the tapped loss has none. */
+void tape_loss(Tape *tape, Value logits, float smoothing);
 
 /* The gradient of some inputs is a sum of outer products: for token i of example e, the sum over
  * groups k of along[e][k][i] * across[e][k]. It is never stored per op. Whoever needs it adds up

@@ -10,6 +10,7 @@ typedef struct {
     Workbench *workbench; /* for the main thread only */
     Cores *cores;
     int strangers; /* examples whose category the model lacks */
+    int left_out;  /* members that learned from the file */
 } Evaluation;
 
 static void evaluation_free(void *data)
@@ -20,6 +21,10 @@ static void evaluation_free(void *data)
             evaluation->workbench,
             "%s lacks the category of %s of these examples, which it scores by their texts alone",
             evaluation->run, digits_count(evaluation->strangers).text);
+    if (evaluation->left_out)
+        workbench_note(evaluation->workbench,
+                       "these scores leave out the members of %s that learned from this file",
+                       evaluation->run);
     g_free(evaluation->run);
     settings_free(evaluation->options);
     g_free(evaluation);
@@ -43,7 +48,9 @@ static json_t *evaluate(const Predictor *predictor, void *data, Progress *progre
     for (guint i = 0; predictor->model->detector && i < part.examples->len; i++)
         evaluation->strangers +=
             !model_category(predictor->model, g_array_index(part.examples, Example, i).aspect);
-    g_autoptr(Predictor) placed = device_predictor(evaluation->options->device, predictor, error);
+    g_autoptr(Predictor) fair = outcome_fair_to(predictor, evaluation->options->train);
+    evaluation->left_out = predictor->count - fair->count;
+    g_autoptr(Predictor) placed = device_predictor(evaluation->options->device, fair, error);
     if (!placed)
         return NULL;
     cores_join(evaluation->cores);
@@ -62,7 +69,7 @@ Job *workbench_evaluate(Workbench *workbench, Run *run, const char *path, json_t
     if (!settings || !material_locate_one(settings, path, PART_TEST, workbench->workspace, &error))
         return job_ready(NULL, error);
     Evaluation evaluation = {g_strdup(run->name), g_steal_pointer(&settings), workbench,
-                             &workbench->cores, 0};
+                             .cores = &workbench->cores};
     return question_ask(
         workbench, run,
         (Question){evaluate, g_memdup2(&evaluation, sizeof evaluation), evaluation_free});

@@ -47,19 +47,18 @@ struct Labeller {
 Labeller *labeller_new(const Predictor *predictor, WriterFormat format)
 {
     Labeller *labeller = g_new(Labeller, 1);
-    *labeller =
-        (Labeller){.model = predictor->model,
-                   .inference = inference_new(predictor->model, predictor->weights, PURPOSE_ANSWER),
-                   .writer = {.format = format, .out = g_string_new(NULL)},
-                   .store = g_string_chunk_new(CHUNK_BYTES / 4),
-                   .records = g_array_new(false, false, sizeof(Entry)),
-                   .cells = g_array_new(false, false, sizeof(NamedCell)),
-                   .tokens = tokens_new(),
-                   .corpus = corpus_new(),
-                   .rows = g_array_new(false, false, sizeof(Entry)),
-                   .found = g_array_new(false, false, sizeof(Example)),
-                   .probabilities = g_array_new(false, false, sizeof(float)),
-                   .problems = g_hash_table_new(g_str_hash, g_str_equal)};
+    *labeller = (Labeller){.model = predictor->model,
+                           .inference = inference_new(predictor, PURPOSE_ANSWER),
+                           .writer = {.format = format, .out = g_string_new(NULL)},
+                           .store = g_string_chunk_new(CHUNK_BYTES / 4),
+                           .records = g_array_new(false, false, sizeof(Entry)),
+                           .cells = g_array_new(false, false, sizeof(NamedCell)),
+                           .tokens = tokens_new(),
+                           .corpus = corpus_new(),
+                           .rows = g_array_new(false, false, sizeof(Entry)),
+                           .found = g_array_new(false, false, sizeof(Example)),
+                           .probabilities = g_array_new(false, false, sizeof(float)),
+                           .problems = g_hash_table_new(g_str_hash, g_str_equal)};
     return labeller;
 }
 
@@ -240,12 +239,10 @@ static void encode(Labeller *labeller, Entry row)
     g_array_append_val(labeller->rows, row);
 }
 
-static void keep_probabilities(const Program *program, int example, int index G_GNUC_UNUSED,
-                               void *data)
+static void keep_probabilities(const Reply *reply, void *data)
 {
     Labeller *labeller = data;
-    g_array_append_vals(labeller->probabilities,
-                        program_tap(program, TAP_PROBABILITIES, 0, example),
+    g_array_append_vals(labeller->probabilities, reply->probabilities,
                         labeller->model->label_count);
 }
 

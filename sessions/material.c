@@ -3,6 +3,7 @@
 #include "datasets/labels.h"
 #include "datasets/split.h"
 #include "engine/models/models.h"
+#include "sessions/opposites.h"
 #include "sessions/tally.h"
 
 #include <string.h>
@@ -156,6 +157,7 @@ Part part_encode(const Model *model, const Dataset *file, const GArray *examples
         g_array_append_vals(part.examples, example, 1);
         model_encode(model, example, tokens, part.corpus);
     }
+    opposites_mark(&part, model);
     return part;
 }
 
@@ -310,7 +312,9 @@ static Material *shape(Material *taken, const Settings *settings, json_t *checks
         return NULL;
     }
 
-    material->model = fit(settings, source, train, checksums, workspace, progress, error);
+    g_autoptr(GArray) learned = g_array_copy(train);
+    g_array_append_vals(learned, dev->data, settings->refit ? dev->len : 0);
+    material->model = fit(settings, source, learned, checksums, workspace, progress, error);
     if (!material->model || !material_check_unchanged(material, settings, checksums, error))
         return NULL;
     material->warnings = warnings_about(settings, material->model);
@@ -354,13 +358,20 @@ Material *material_prepare_like(const Material *lender, const Settings *settings
 json_t *material_key(const Settings *settings)
 {
     bool paths = settings->lexicons && architecture_wants_paths(settings);
-    json_t *key = json_pack("[s? s? i f i s?]", settings->fold, settings->vectors,
-                            settings->vector_words, settings->length_cap, settings->rare,
-                            paths || settings->rare ? settings->lexicons : NULL);
+    json_t *key = json_pack("[s? b s? i f i s?]", settings->fold, settings->refit > 0,
+                            settings->vectors, settings->vector_words, settings->length_cap,
+                            settings->rare, paths || settings->rare ? settings->lexicons : NULL);
     if (paths)
         json_array_append_new(
             key, json_pack("[i i b]", settings->paths, settings->ngrams, settings->longest));
     return key;
+}
+
+Trainer *material_trainer(const Material *material, const Predictor *origin, const Backend *backend,
+                          GError **error)
+{
+    return trainer_new(material->model, material->parts[PART_TRAIN].corpus,
+                       material->parts[PART_DEV].corpus, origin, backend, error);
 }
 
 void material_free(Material *material)

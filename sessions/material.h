@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "engine/model.h"
+#include "engine/trainer.h"
 #include "sessions/workspace.h"
 
 /* Labelled examples, as text and as ids, in the same order. */
@@ -57,7 +57,7 @@ static inline int material_split_seed(const Settings *settings)
 /* Divides a training file's examples, as a run with no dev file does. */
 void material_hold_out(const Dataset *all, const Settings *settings, GArray *train, GArray *dev);
 
-/* Only the training part shapes the model. For a run that goes on, `checksums` are those that
+/* Only what is learned from shapes the model. For a run that goes on, `checksums` are those that
  * material_describe() gave, and any other content is an error; otherwise NULL. */
 Material *material_prepare(const Settings *settings, json_t *checksums, const Workspace *workspace,
                            Progress *progress, GError **error);
@@ -68,6 +68,10 @@ Material *material_prepare_like(const Material *lender, const Settings *settings
 
 /* Settings that read the same files and have equal keys can share a material; see model_vary(). */
 json_t *material_key(const Settings *settings);
+
+/* See trainer_new(). The material must outlive it. */
+Trainer *material_trainer(const Material *material, const Predictor *origin, const Backend *backend,
+                          GError **error);
 
 void material_free(Material *material);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, material_free)

@@ -10,12 +10,12 @@ typedef struct {
     GString *lines;
 } Listing;
 
-static void answer_line(const Program *program, int example, int index, void *data)
+static void answer_line(const Reply *reply, void *data)
 {
     const Listing *listing = data;
     const Model *model = listing->predictor->model;
-    const Example *asked = &g_array_index(listing->part->examples, Example, index);
-    const float *p = program_tap(program, TAP_PROBABILITIES, 0, example);
+    const Example *asked = &g_array_index(listing->part->examples, Example, reply->index);
+    const float *p = reply->probabilities;
     json_auto_t *line = survey_row(asked);
     json_object_set_new(line, "predicted",
                         json_string(model->labels[likeliest(p, model->label_count)]));
@@ -26,7 +26,8 @@ static void answer_line(const Program *program, int example, int index, void *da
 static bool save_answers(const Predictor *best, const Part *dev, const char *folder, int cores,
                          GError **error)
 {
-    g_autoptr(Inference) inference = inference_new(best->model, best->weights, PURPOSE_ANSWER);
+    g_autoptr(Predictor) held_out = predictor_held_out(best);
+    g_autoptr(Inference) inference = inference_new(held_out, PURPOSE_ANSWER);
     g_autoptr(GString) lines = lines_new();
     g_autofree char *path = g_build_filename(folder, RUN_DEV, NULL);
     return inference_run(inference, dev->corpus, cores, answer_line, &(Listing){best, dev, lines},
@@ -40,10 +41,21 @@ bool outcome_store_model(const Predictor *predictor, const char *path, GError **
     return store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
 }
 
+bool outcome_has_seen(const Model *model, const char *path)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    return model->settings->refit && g_strcmp0(whole, model->settings->dev) == 0;
+}
+
+Predictor *outcome_fair_to(const Predictor *predictor, const char *path)
+{
+    return outcome_has_seen(predictor->model, path) ? predictor_held_out(predictor)
+                                                    : predictor_ref((Predictor *)predictor);
+}
+
 json_t *outcome_score(const Predictor *predictor, const Part *part, int cores, GError **error)
 {
-    g_autoptr(Inference) inference =
-        inference_new(predictor->model, predictor->weights, PURPOSE_ANSWER);
+    g_autoptr(Inference) inference = inference_new(predictor, PURPOSE_ANSWER);
     g_autoptr(Scores) scores = scores_new(predictor->model, part->scored);
     return inference_run(inference, part->corpus, cores, answer_score, scores, error)
                ? scores_to_json(scores)

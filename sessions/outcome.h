@@ -14,5 +14,11 @@ bool outcome_save(const Predictor *best, const Material *material, const char *f
 
 bool outcome_store_model(const Predictor *predictor, const char *path, GError **error);
 
+/* Whether the file is the model's dev file, and some of its members learned from it. */
+bool outcome_has_seen(const Model *model, const char *path);
+
+/* What to score on the file: the predictor, less any such members. */
+Predictor *outcome_fair_to(const Predictor *predictor, const char *path);
+
 /* The scores of a predictor on a part. */
 json_t *outcome_score(const Predictor *predictor, const Part *part, int cores, GError **error);

@@ -45,7 +45,7 @@ static bool make_trainer(Training *training, const Backend *backend, GError **er
     Model *model = training->material->model;
     const Part *train = &training->material->parts[PART_TRAIN];
     training->scores = scores_new(model, train->scored);
-    training->trainer = trainer_new(model, train->corpus, origin, backend, error);
+    training->trainer = material_trainer(training->material, origin, backend, error);
     return training->trainer;
 }
 
@@ -72,8 +72,8 @@ void training_describe(Training *training, const Backend *backend)
         json_pack("{ss so ss sI si sn sn sn so so}", "state", run_state_names[RUN_TRAINING],
                   "settings", settings_to_json(material->model->settings), "measure",
                   scores_measure(material->parts[PART_DEV].scored), "parameters",
-                  (json_int_t)weights_trainable(material->model->tape), "epochs", 0, "epoch_s",
-                  "dev", "test", "machine", machine, "samples", material_samples(material)));
+                  (json_int_t)model_parameters(material->model), "epochs", 0, "epoch_s", "dev",
+                  "test", "machine", machine, "samples", material_samples(material)));
     json_object_del(summary, "best_epoch");
     json_object_del(summary, "seconds");
     json_object_del(summary, "error");

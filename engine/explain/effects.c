@@ -59,40 +59,41 @@ static Sample *add_copy(const Copies *copies, const Sample *original, Copy copy)
 
 static bool run_copies(Copies *copies, Purpose purpose, Answer *answer, GError **error)
 {
-    return inference_once(copies->predictor->model, copies->predictor->weights, purpose,
-                          copies->corpus, answer, copies, error);
+    return inference_once(copies->predictor, purpose, copies->corpus, answer, copies, error);
 }
 
 /* ---- Integrated gradients ---- */
 
-double effects_slope(const Program *program, int input, int example, int word)
+double effects_slope(const Reply *reply, int input, int word)
 {
-    const Buffer *buffer = program_tapped(program, TAP_INPUT, input);
-    int row = program->batch->extent[EXTENT_TOKENS].first[example] + word;
-    const float *x = buffer->row[row], *gradient = buffer->gradient[row];
     double slope = 0;
+    for (int i = 0; i < reply->members; i++) {
+        const Program *program = reply->programs[i];
+        const Buffer *buffer = program_tapped(program, TAP_INPUT, input);
+        int row = program->batch->extent[EXTENT_TOKENS].first[reply->example] + word;
+        const float *x = buffer->row[row], *gradient = buffer->gradient[row];
 #pragma omp simd reduction(+ : slope)
-    for (int k = 0; k < buffer->shape->columns; k++)
-        slope += (double)x[k] * gradient[k];
+        for (int k = 0; k < buffer->shape->columns; k++)
+            slope += (double)x[k] * gradient[k];
+    }
     return slope;
 }
 
-static void answer_step(const Program *program, int example, int index, void *data)
+static void answer_step(const Reply *reply, void *data)
 {
     const Copies *copies = data;
-    const Copy *copy = &g_array_index(copies->copies, Copy, index);
-    const Sample *sample = corpus_sample(copies->corpus, index);
-    float p = program_tap(program, TAP_PROBABILITIES, 0, example)[sample->label];
+    const Copy *copy = &g_array_index(copies->copies, Copy, reply->index);
+    const Sample *sample = reply->sample;
+    float p = reply->probabilities[sample->label];
     if (copy->weight == 0) {
         copy->effects->baseline = p;
         return;
     }
-    /* The loss is -log p, and the inputs that the program holds are the faded ones. */
+    /* The loss is -log p, and the inputs that the programs hold are the faded ones. */
     double factor = -p * copy->weight / (1 - sample->fade);
-    for (guint input = 0; input < program->tape->taps[TAP_INPUT]->len; input++)
+    for (guint input = 0; input < copies->predictor->model->tape->taps[TAP_INPUT]->len; input++)
         for (int i = 0; i < sample->length; i++)
-            copy->effects->by_word[i] +=
-                (float)(factor * effects_slope(program, (int)input, example, i));
+            copy->effects->by_word[i] += (float)(factor * effects_slope(reply, (int)input, i));
 }
 
 /* Fejér's first rule. Its steps crowd toward the ends, and a sure model makes up its mind while the
@@ -189,12 +190,11 @@ static void add_omissions(const Copies *copies, const Sample *sample, Effects *e
         effects->by_word[i] = NAN;
 }
 
-static void answer_omission(const Program *program, int example, int index, void *data)
+static void answer_omission(const Reply *reply, void *data)
 {
-    const Copy *copy = &g_array_index(((const Copies *)data)->copies, Copy, index);
+    const Copy *copy = &g_array_index(((const Copies *)data)->copies, Copy, reply->index);
     Effects *effects = copy->effects;
-    effects->by_word[copy->word] =
-        effects->probability - program_tap(program, TAP_PROBABILITIES, 0, example)[effects->label];
+    effects->by_word[copy->word] = effects->probability - reply->probabilities[effects->label];
 }
 
 bool effects_leave_one_out(const Predictor *predictor, const Corpus *corpus, Effects *effects,

@@ -2,8 +2,7 @@
  * text together. */
 #pragma once
 
-#include "engine/predictor.h"
-#include "engine/program.h"
+#include "engine/inference.h"
 
 /* One sample's. The caller gives the label and its probability, and owns the array. */
 typedef struct {
@@ -29,5 +28,5 @@ bool effects_leave_one_out(const Predictor *predictor, const Corpus *corpus, Eff
 bool effects_integrate(const Predictor *predictor, const Corpus *corpus, Effects *effects,
                        GError **error);
 
-/* After a program of PURPOSE_SALIENCY: the loss's gradient . input, at one of its TAP_INPUTs. */
-double effects_slope(const Program *program, int input, int example, int word);
+/* In a reply of PURPOSE_SALIENCY: the loss's gradient . input, at one of its TAP_INPUTs. */
+double effects_slope(const Reply *reply, int input, int word);

@@ -49,48 +49,78 @@ static json_t *by_word(const Explaining *explaining, int index, const float *val
     return list;
 }
 
-static float *saliency(const Program *program, int example, int length)
+static float *saliency(const Reply *reply)
 {
+    int length = reply->sample->length;
     float *share = g_new0(float, length);
     double total = 0;
     for (int i = 0; i < length; i++)
-        total += share[i] = (float)fabs(effects_slope(program, 0, example, i));
+        total += share[i] = (float)fabs(effects_slope(reply, 0, i));
     for (int i = 0; i < length && total > 0; i++)
         share[i] = (float)(share[i] / total);
     return share;
 }
 
-static json_t *paths_of(const Program *program, int example, const Sample *sample)
+/* The members' mean of the first `count` numbers in a tap's row. */
+static float *mean_tap(const Reply *reply, Tap tap, int index, int row, int count)
 {
-    const Batch *batch = program->batch;
+    float *mean = g_new0(float, count);
+    for (int member = 0; member < reply->members; member++) {
+        const float *own = program_tap(reply->programs[member], tap, index, row);
+        for (int i = 0; i < count; i++)
+            mean[i] += own[i] / (float)reply->members;
+    }
+    return mean;
+}
+
+static json_t *paths_of(const Reply *reply)
+{
+    const Batch *batch = reply->programs[0]->batch;
+    int example = reply->example;
     const int32_t *first = batch->extent[EXTENT_NODES].first;
     json_t *paths = json_array();
     for (int row = first[example]; row < first[example + 1]; row++) {
         const Node *node = &batch->node[row];
         if (node->kind != NODE_MERGE)
             continue;
-        int end = sample->cut + node->token - batch->extent[EXTENT_TOKENS].first[example] + 1;
+        g_autofree float *trust = mean_tap(reply, TAP_TRUST, 0, row, 1);
+        int end =
+            reply->sample->cut + node->token - batch->extent[EXTENT_TOKENS].first[example] + 1;
         json_array_append_new(
             paths,
             json_pack("{s[ii] so? so? so?}", "words", end - node->length, node->length, "pmi",
                       node->prior.bin ? json_integer(node->prior.bin - 3) : NULL, "manual",
                       node->prior.manual ? json_real(prior_manual(node->prior)) : NULL, "trust",
-                      json_real(*program_tap(program, TAP_TRUST, 0, row))));
+                      json_real(*trust)));
     }
     return paths;
 }
 
-static json_t *parts_of(const Explaining *explaining, const Program *program, int example,
-                        int index)
+static GArray *mean_parts(const Reply *reply, int hop)
+{
+    GArray *means = parts_of_hop(reply->programs[0], reply->example, hop);
+    for (int member = 1; member < reply->members; member++) {
+        g_autoptr(GArray) parts = parts_of_hop(reply->programs[member], reply->example, hop);
+        for (guint k = 0; k < parts->len; k++) {
+            float *mean = g_array_index(means, Part, k).values;
+            const float *own = g_array_index(parts, Part, k).values;
+            for (int i = 0; i < reply->sample->length; i++)
+                mean[i] += (own[i] - mean[i]) / (float)(member + 1);
+        }
+    }
+    return means;
+}
+
+static json_t *parts_of(const Explaining *explaining, const Reply *reply)
 {
     json_t *hops = json_array();
-    for (guint hop = 0; hop < program->tape->taps[TAP_ATTENTION]->len; hop++) {
-        g_autoptr(GArray) parts = parts_of_hop(program, example, (int)hop);
+    for (guint hop = 0; hop < reply->programs[0]->tape->taps[TAP_ATTENTION]->len; hop++) {
+        g_autoptr(GArray) parts = mean_parts(reply, (int)hop);
         json_t *listed = json_object(), *shares = json_object();
         for (guint i = 0; i < parts->len; i++) {
             const Part *part = &g_array_index(parts, Part, i);
             json_object_set_new(part->share ? shares : listed, part->name,
-                                by_word(explaining, index, part->values, json_null()));
+                                by_word(explaining, reply->index, part->values, json_null()));
         }
         json_object_set_new(listed, "shares", shares);
         json_array_append_new(hops, listed);
@@ -98,37 +128,39 @@ static json_t *parts_of(const Explaining *explaining, const Program *program, in
     return hops;
 }
 
-static void answer_explain(const Program *program, int example, int index, void *data)
+static void answer_explain(const Reply *reply, void *data)
 {
     const Explaining *explaining = data;
     const Model *model = explaining->predictor->model;
-    const Sample *sample = corpus_sample(explaining->corpus, index);
+    const Sample *sample = reply->sample;
+    int index = reply->index;
     json_t *row = json_array_get(explaining->rows, index);
-    const float *p = program_tap(program, TAP_PROBABILITIES, 0, example);
+    const float *p = reply->probabilities;
     int label = likeliest(p, model->label_count);
     json_object_set_new(row, "label", json_string(model->labels[label]));
     json_object_set_new(row, "probabilities", predictor_probabilities(explaining->predictor, p));
 
     json_t *hops = json_array();
     for (guint hop = 0; hop < model->tape->taps[TAP_ATTENTION]->len; hop++) {
-        const float *weights = program_tap(program, TAP_ATTENTION, (int)hop, example);
+        g_autofree float *weights =
+            mean_tap(reply, TAP_ATTENTION, (int)hop, reply->example, sample->length);
         json_array_append_new(hops, by_word(explaining, index, weights, json_real(0)));
     }
     const char *method = method_names[explaining->inquiry.method];
     if (explaining->effects) {
         explaining->effects[index] =
             (Effects){label, p[label], .by_word = g_new0(float, sample->length)};
-    } else if (program->purpose == PURPOSE_SALIENCY) {
-        g_autofree float *shares = saliency(program, example, sample->length);
+    } else if (reply->programs[0]->purpose == PURPOSE_SALIENCY) {
+        g_autofree float *shares = saliency(reply);
         json_array_append_new(hops, by_word(explaining, index, shares, json_real(0)));
         method = "saliency";
     }
     json_object_set_new(row, "method", json_string(method));
     json_object_set_new(row, "attention", hops);
     if (explaining->inquiry.parts)
-        json_object_set_new(row, "parts", parts_of(explaining, program, example, index));
+        json_object_set_new(row, "parts", parts_of(explaining, reply));
     if (model_has_paths(model))
-        json_object_set_new(row, "paths", paths_of(program, example, sample));
+        json_object_set_new(row, "paths", paths_of(reply));
 }
 
 static bool add_effects(const Explaining *explaining, GError **error)
@@ -156,9 +188,8 @@ static bool answer_all(Explaining explaining, GError **error)
     g_autofree Effects *effects = explaining.effects =
         explaining.inquiry.method == METHOD_ATTENTION ? NULL : g_new0(Effects, count);
     bool attends = predictor->model->tape->taps[TAP_ATTENTION]->len > 0;
-    bool answered = inference_once(predictor->model, predictor->weights,
-                                   attends ? PURPOSE_ANSWER : PURPOSE_SALIENCY, explaining.corpus,
-                                   answer_explain, &explaining, error) &&
+    bool answered = inference_once(predictor, attends ? PURPOSE_ANSWER : PURPOSE_SALIENCY,
+                                   explaining.corpus, answer_explain, &explaining, error) &&
                     (!effects || add_effects(&explaining, error));
     for (int i = 0; effects && i < count; i++)
         g_free(effects[i].by_word);

@@ -59,9 +59,9 @@ bool architecture_wants_paths(const Settings *settings)
 
 const char *architecture_default(const Settings *settings, const char *name)
 {
-    const char *const *pair = settings->model == MODEL_AUTO
-                                  ? NULL
-                                  : architecture_at(settings->model)->defaults[settings->preset];
+    bool paper = settings->preset == PRESET_PAPER;
+    const char *const *pair =
+        settings->model == MODEL_AUTO ? NULL : architecture_at(settings->model)->defaults[paper];
     for (; pair && *pair; pair++)
         if (g_str_has_prefix(*pair, name) && (*pair)[strlen(name)] == '=')
             return *pair + strlen(name) + 1;

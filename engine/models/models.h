@@ -19,7 +19,7 @@ typedef struct {
     unsigned tasks;    /* a bit for each Task that it can do */
     const char *reads; /* of the settings that only some models read, with a space round each */
     bool uses_lexicon;
-    const char *const *defaults[2]; /* by Preset: "name=value" where it departs, then NULL */
+    const char *const *defaults[2]; /* usual, and paper: "name=value" where it departs, then NULL */
 } Architecture;
 
 /* By the value of the `model` setting, from 1. The one after the last has no name. */

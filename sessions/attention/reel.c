@@ -66,7 +66,8 @@ static double gap_without(const Reel *reel, guint index)
 
 static void keep_next(Reel *reel)
 {
-    size_t size = reel->next.predictor->weights->arena.size;
+    const Predictor *next = reel->next.predictor;
+    size_t size = next->count * next->members[0]->arena.size;
     g_array_append_val(reel->moments, reel->next);
     reel->next.predictor = NULL;
     while (reel->moments->len > MAX(reel->budget / size, LEAST_KEPT)) {

@@ -68,9 +68,7 @@ static bool prepare(Replay *replay, Progress *progress, GError **error)
         !(origin = model_file_read(replay->origin_path, replay->workspace->vectors, cpu_backend(),
                                    NULL)))
         return FAIL(error, "the weights that it was forked from are gone");
-    replay->trainer =
-        trainer_new(replay->material->model, replay->material->parts[PART_TRAIN].corpus, origin,
-                    cpu_backend(), error);
+    replay->trainer = material_trainer(replay->material, origin, cpu_backend(), error);
     return replay->trainer;
 }
 

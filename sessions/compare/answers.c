@@ -19,6 +19,9 @@ json_t *answers_read(const char *path, const char *name, GError **error)
             return (void)FAIL(error, "%s was written by a newer dymem", path), NULL;
         if (line > text && (!*text_at(row, "label") || !*text_at(row, "predicted")))
             return (void)FAIL(error, "%s is damaged", path), NULL;
+        json_t *probabilities = json_object_get(row, "probabilities");
+        json_object_set(row, "confidence",
+                        json_object_get(probabilities, text_at(row, "predicted")));
         json_object_del(row, "probabilities");
         if (line > text)
             json_array_append(rows, row);
@@ -29,10 +32,12 @@ json_t *answers_read(const char *path, const char *name, GError **error)
 /* Leaves both answers in `first`. */
 static bool pair_up(json_t *first, json_t *second)
 {
-    json_auto_t *both = json_pack("[OO]", json_object_get(first, "predicted"),
-                                  json_object_get(second, "predicted"));
-    json_object_set(first, "predicted", both);
-    json_object_set(second, "predicted", both);
+    for (const char *const *key = (const char *[]){"predicted", "confidence", NULL}; *key; key++) {
+        json_auto_t *both =
+            json_pack("[O?O?]", json_object_get(first, *key), json_object_get(second, *key));
+        json_object_set(first, *key, both);
+        json_object_set(second, *key, both);
+    }
     return json_equal(first, second);
 }
 
@@ -59,13 +64,15 @@ typedef struct {
     json_t *rows;
 } Answering;
 
-static void add_answer(const Program *program, int example, int index, void *data)
+static void add_answer(const Reply *reply, void *data)
 {
     const Answering *answering = data;
     const Model *model = answering->model;
-    int label = likeliest(program_tap(program, TAP_PROBABILITIES, 0, example), model->label_count);
-    json_array_append_new(json_object_get(json_array_get(answering->rows, index), "predicted"),
-                          json_string(model->labels[label]));
+    json_t *row = json_array_get(answering->rows, reply->index);
+    int label = likeliest(reply->probabilities, model->label_count);
+    json_array_append_new(json_object_get(row, "predicted"), json_string(model->labels[label]));
+    json_array_append_new(json_object_get(row, "confidence"),
+                          json_real(reply->probabilities[label]));
 }
 
 json_t *answers_fresh(const Predictor *const predictors[2], const Dataset *file, int cores,
@@ -79,7 +86,7 @@ json_t *answers_fresh(const Predictor *const predictors[2], const Dataset *file,
             model_label(predictors[1]->model, example->label) == NO_LABEL)
             continue;
         json_t *row = survey_row(example);
-        json_object_set_new(row, "predicted", json_array());
+        json_object_update_new(row, json_pack("{s[] s[]}", "predicted", "confidence"));
         json_array_append_new(rows, row);
         g_array_append_vals(shared, example, 1);
     }
@@ -88,8 +95,7 @@ json_t *answers_fresh(const Predictor *const predictors[2], const Dataset *file,
     for (int side = 0; side < 2; side++) {
         const Model *model = predictors[side]->model;
         g_auto(Part) part = part_encode(model, file, shared, skipped);
-        g_autoptr(Inference) inference =
-            inference_new(model, predictors[side]->weights, PURPOSE_ANSWER);
+        g_autoptr(Inference) inference = inference_new(predictors[side], PURPOSE_ANSWER);
         if (!inference_run(inference, part.corpus, cores, add_answer, &(Answering){model, rows},
                            error))
             return NULL;

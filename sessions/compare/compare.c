@@ -8,6 +8,7 @@
 #include "sessions/figures/report.h"
 #include "sessions/figures/roster.h"
 #include "sessions/material.h"
+#include "sessions/outcome.h"
 #include "sessions/state.h"
 
 /* What the job's thread has of the runs. */
@@ -101,10 +102,11 @@ static json_t *judge(const Work *work, json_t *rows, char *const *known, GStrv s
     json_int_t only_right[2] = {0};
     for (guint i = 0; i < answers->len; i++) {
         Dispute answer = g_array_index(answers, Dispute, i);
+        json_t *confidence = json_object_get(json_array_get(rows, i), "confidence");
         bool disputed = answer.predicted[0] != answer.predicted[1];
         for (int side = 0; side < 2; side++) {
-            scores[side]->count[answer.gold * labels->len + answer.predicted[side]]++;
-            scores[side]->examples++;
+            scores_rate(scores[side], answer.gold, answer.predicted[side],
+                        json_number_value(json_array_get(confidence, side)));
             only_right[side] += disputed && answer.predicted[side] == answer.gold;
         }
         if (disputed) {
@@ -161,8 +163,10 @@ static json_t *compare_on_file(const Predictor *first, void *data, Progress *pro
     g_autoptr(Dataset) file = dataset_read(work->file->train, &options, progress, error);
     if (!file || !progress_report(progress, "scoring", -1, error))
         return NULL;
+    g_autoptr(Predictor) one = outcome_fair_to(first, work->file->train);
+    g_autoptr(Predictor) other_one = outcome_fair_to(second, work->file->train);
     cores_join(work->cores);
-    json_auto_t *rows = answers_fresh((const Predictor *[]){first, second}, file,
+    json_auto_t *rows = answers_fresh((const Predictor *[]){one, other_one}, file,
                                       cores_grant(work->cores, work->file->threads), error);
     cores_leave(work->cores);
     return rows ? judge(work, rows, first->model->labels, file->scored) : NULL;

@@ -1,7 +1,5 @@
 #include "sessions/errors/cases.h"
 
-#include "datasets/labels.h"
-
 char *cases_fold(const char *text, Tokens *tokens)
 {
     tokens_split(tokens, &(Example){.text = text});
@@ -23,7 +21,8 @@ static void index_texts(Cases *cases)
         if (!id) {
             g_autofree char *words = cases_fold(text, tokens);
             CaseText known = {g_string_chunk_insert(cases->file->store, words),
-                              .length = tokens->list->len};
+                              .length = tokens->list->len,
+                              .opposite = corpus_sample(cases->part.corpus, i)->opposite};
             id = g_array_append_val(cases->texts, known)->len;
             g_hash_table_insert(ids, (char *)text, GINT_TO_POINTER(id));
         }
@@ -31,35 +30,11 @@ static void index_texts(Cases *cases)
     }
 }
 
-/* By label: a number that two labels share unless they are opposed, or 0 if it opposes none. */
-static int *sides_of_labels(const Model *model)
-{
-    int *sides = g_new(int, model->label_count);
-    bool positive = false, negative = false;
-    for (int label = 0; label < model->label_count; label++) {
-        sides[label] = label_polarity(model->labels[label]);
-        positive |= sides[label] > 0;
-        negative |= sides[label] < 0;
-    }
-    for (int label = 0; !(positive && negative) && label < model->label_count; label++)
-        sides[label] = label + 1;
-    return sides;
-}
-
-static void find_opposites(Cases *cases, const Model *model)
-{
-    g_autofree int *sides = sides_of_labels(model), *taken = g_new0(int, cases->texts->len);
-    for (guint i = 0; i < cases->part.examples->len; i++) {
-        int side = sides[cases->gold[i]], *first = &taken[cases->text_of[i]];
-        *first = *first ?: side;
-        cases_text(cases, i)->opposite |= side && side != *first;
-    }
-}
-
-Cases *cases_new(Dataset *file, const Model *model, GError **error)
+Cases *cases_new(Dataset *file, bool dev, const Model *model, GError **error)
 {
     g_autoptr(Cases) cases = g_atomic_rc_box_new0(Cases);
     cases->file = file;
+    cases->dev = dev;
     cases->skipped = json_deep_copy(file->skipped);
     cases->part = part_encode(model, file, file->examples, cases->skipped);
     cases->texts = g_array_new(false, false, sizeof(CaseText));
@@ -69,12 +44,7 @@ Cases *cases_new(Dataset *file, const Model *model, GError **error)
         return (void)FAIL(error, "the file has none of the model's labels: %s", labels), NULL;
     }
     cases->text_of = g_new(int, count);
-    cases->gold = g_new(int, count);
-    for (guint i = 0; i < count; i++)
-        cases->gold[i] = model_label(model, cases_example(cases, i)->label);
     index_texts(cases);
-    if (model->settings->task != TASK_MESSAGE)
-        find_opposites(cases, model);
     return g_steal_pointer(&cases);
 }
 
@@ -91,7 +61,6 @@ static void cases_clear(void *data)
     json_decref(cases->skipped);
     g_array_unref(cases->texts);
     g_free(cases->text_of);
-    g_free(cases->gold);
 }
 
 void cases_unref(Cases *cases)

@@ -8,21 +8,20 @@
 typedef struct {
     const char *words; /* see cases_fold() */
     int length;        /* in words */
-    bool opposite;     /* one of its aspects is positive and another negative; or, if the model has
-                          no such labels, they differ */
+    bool opposite;     /* see opposites.h */
 } CaseText;
 
 typedef struct {
     Dataset *file;
+    bool dev;        /* so members that refit have seen them, and must not answer */
     Part part;       /* the examples whose label the model knows */
     json_t *skipped; /* {reason: count} */
     GArray *texts;   /* of CaseText */
     int *text_of;    /* by example */
-    int *gold;       /* by example */
 } Cases;
 
 /* Takes the file. An error if the model knows none of its labels. */
-Cases *cases_new(Dataset *file, const Model *model, GError **error);
+Cases *cases_new(Dataset *file, bool dev, const Model *model, GError **error);
 Cases *cases_ref(Cases *cases);
 void cases_unref(Cases *cases);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cases, cases_unref)

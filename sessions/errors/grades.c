@@ -36,21 +36,20 @@ Standing grades_standing(const Grades *grades, const GArray *some)
     int64_t right = 0;
     for (guint i = 0; i < some->len; i++) {
         const Grade *grade = grade_at(some, i);
-        scores->count[grade->gold * model->label_count + grade->predicted]++;
+        scores_rate(scores, grade->gold, grade->predicted, grade->confidence);
         right += grade->gold == grade->predicted;
     }
-    scores->examples = some->len;
     double count = MAX(some->len, 1);
     return (Standing){scores, 100.0 * right / count, scores_f1(scores),
                       100.0 * right_if_blind(grades->cases, some) / count};
 }
 
-static void add_grade(const Program *program, int example, int index, void *data)
+static void add_grade(const Reply *reply, void *data)
 {
     Grades *grades = data;
-    const float *probabilities = program_tap(program, TAP_PROBABILITIES, 0, example);
+    const float *probabilities = reply->probabilities;
     int label = likeliest(probabilities, grades->predictor->model->label_count);
-    Grade grade = {index, grades->cases->gold[index], label, probabilities[label]};
+    Grade grade = {reply->index, reply->sample->label, label, probabilities[label]};
     g_array_append_val(grades->all, grade);
 }
 
@@ -63,10 +62,11 @@ static int most_confident_first(const void *left, const void *right)
 Grades *grades_new(Cases *cases, const Predictor *predictor, int cores, GError **error)
 {
     g_autoptr(Grades) grades = g_atomic_rc_box_new0(Grades);
-    *grades = (Grades){cases_ref(cases), predictor_ref((Predictor *)predictor),
-                       .all = g_array_new(false, false, sizeof(Grade))};
-    g_autoptr(Inference) inference =
-        inference_new(predictor->model, predictor->weights, PURPOSE_ANSWER);
+    *grades =
+        (Grades){cases_ref(cases),
+                 cases->dev ? predictor_held_out(predictor) : predictor_ref((Predictor *)predictor),
+                 .all = g_array_new(false, false, sizeof(Grade))};
+    g_autoptr(Inference) inference = inference_new(grades->predictor, PURPOSE_ANSWER);
     if (!inference_run(inference, cases->part.corpus, cores, add_grade, grades, error))
         return NULL;
     g_array_sort(grades->all, most_confident_first); /* which is stable */

@@ -6,6 +6,7 @@
 #include "sessions/compare/answers.h"
 #include "sessions/exported.h"
 #include "sessions/figures/report.h"
+#include "sessions/outcome.h"
 #include "sessions/state.h"
 
 struct Origin {
@@ -126,5 +127,6 @@ static Dataset *read_dataset(const Origin *origin, const Model *model, Progress 
 Cases *origin_read(const Origin *origin, const Model *model, Progress *progress, GError **error)
 {
     Dataset *dataset = read_dataset(origin, model, progress, error);
-    return dataset ? cases_new(dataset, model, error) : NULL;
+    bool dev = origin->summary || outcome_has_seen(model, origin->settings->train);
+    return dataset ? cases_new(dataset, dev, model, error) : NULL;
 }

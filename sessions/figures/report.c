@@ -172,6 +172,14 @@ static void add_scores(Figures *figures, const char *subject, json_t *scores)
         figures_say(figures, INK_MUTED, "always answering %s would score %.1f, accuracy %.1f",
                     text_at(majority, "label"), number_at(majority, "f1"),
                     number_at(majority, "accuracy"));
+    json_t *opposite = json_object_get(scores, "opposite");
+    if (opposite)
+        figures_say(figures, INK_MUTED, "accuracy %.1f on the %s whose texts hold opposite labels",
+                    number_at(opposite, "accuracy"),
+                    digits_count(number_at(opposite, "examples")).text);
+    if (json_object_get(scores, "ece"))
+        figures_say(figures, INK_MUTED, "expected calibration error %.3f",
+                    number_at(scores, "ece"));
 }
 
 void report_scores(json_t *scores, Figures *figures)

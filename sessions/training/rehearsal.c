@@ -9,11 +9,11 @@ static bool train(Training *training, Rehearsal *rehearsal, GError **error)
     const Material *material = rehearsal->material;
     const Part *part = &material->parts[PART_TRAIN];
     training->scores = scores_new(material->model, part->scored);
-    training->trainer = trainer_new(material->model, part->corpus, NULL, rehearsal->backend, error);
+    training->trainer = material_trainer(material, NULL, rehearsal->backend, error);
     if (!training->trainer)
         return false;
     json_object_set_new(training->summary, "parameters",
-                        json_integer(weights_trainable(material->model->tape)));
+                        json_integer(model_parameters(material->model)));
     if (rehearsal->keeps_model)
         training_describe(training, rehearsal->backend);
     if (!training_loop(training, error))

@@ -30,7 +30,7 @@ names() { dymem runs "$@" --json | jq -r '[.[].run] | join(" ")'; }
     run -0 dymem compare good idle --json
     holds '.settings == {model: ["holo", "memnn"], lr: [0.01, 0]} and .p < 0.001'
     for side in 0 1; do
-        own=$(dymem show "$(jq -r ".runs[$side]" <<<"$output")" --json | jq '.dev | del(.loss)')
+        own=$(dymem show "$(jq -r ".runs[$side]" <<<"$output")" --json | jq '.dev | del(.loss, .opposite)')
         holds ".scores[$side] == $own"
     done
     holds '.only_right[0] - .only_right[1] == ((.scores[0].accuracy - .scores[1].accuracy) * .scores[0].examples / 100 | round)'

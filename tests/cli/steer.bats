@@ -21,7 +21,8 @@ teardown() {
 }
 
 @test "a run stopped within an epoch goes on to the weights and curves of an unbroken one" {
-    for model in "holo" "tensor optimizer=adagrad update=dense" "atae-lstm hidden=8 task=category freeze=true" "dag-lstm hidden=8"; do
+    for model in "holo" "tensor optimizer=adagrad update=dense" "atae-lstm hidden=8 task=category freeze=true" "dag-lstm hidden=8" \
+        "dot members=2 refit=1 average=1 freeze=true"; do
         cat >steer.lua <<'LUA'
 local settings = {wait = false, speed = 0.01, name = "broken"}
 for _, pair in ipairs(arg) do settings[pair:match("^[^=]+")] = pair:match("=(.*)") end
@@ -195,7 +196,7 @@ LUA
 }
 
 @test "a fork starts where its parent's best epoch was, even with other words" {
-    json train "${SMALL[@]}" task=category epochs=4 name=parent
+    json train "${SMALL[@]}" task=category epochs=4 calibrate=false name=parent
     json fork parent lr=0 epochs=1 name=still
     holds ".parent == \"parent\" and .settings.dim == 8 and .dev == $(dymem show parent --json | jq .dev)"
     run -0 --separate-stderr dymem fork parent lr=0 epochs=1 seed=2 name=redrawn

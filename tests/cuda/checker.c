@@ -81,7 +81,7 @@ static bool race(const Study *study, int count, GError **error)
     int ready = 0;
     for (Trainer *trainer;
          backend && ready < count &&
-         (trainer = trainer_new(study->model, study->train, NULL, backend, error));)
+         (trainer = trainer_new(study->model, study->train, study->train, NULL, backend, error));)
         trials[ready++] =
             (Trial){study, trainer, &warm,
                     .cores = MIN(trainer_useful_cores(trainer), (int)g_get_num_processors())};

@@ -89,7 +89,7 @@ static void check_steps(const char *line, int steps)
     Scores *scores[2][2];
     Predictor *after[2];
     for (int gpu = 0; gpu < 2; gpu++) {
-        g_autoptr(Trainer) trainer = trainer_new(study->model, study->train, NULL,
+        g_autoptr(Trainer) trainer = trainer_new(study->model, study->train, study->test, NULL,
                                                  gpu ? cuda_backend(NULL) : cpu_backend(), NULL);
         scores[gpu][0] = study_train(study, trainer, steps, 1, NULL);
         /* Each of these must wait for a step that is still under way. */
@@ -100,7 +100,8 @@ static void check_steps(const char *line, int steps)
         trainer_step(trainer, 1, unseen);
         after[gpu] = trainer_snapshot(trainer, NULL);
     }
-    check_weights(after[1]->weights, after[0]->weights, WEIGHT_TOLERANCE);
+    for (int i = 0; i < after[0]->count; i++)
+        check_weights(after[1]->members[i], after[0]->members[i], WEIGHT_TOLERANCE);
     for (int i = 0; i < 2; i++) {
         check_scores(scores[1][i], scores[0][i]);
         g_free(scores[0][i]);
@@ -128,6 +129,11 @@ static void first_steps_of_every_update(void **state G_GNUC_UNUSED)
     check_steps("model=holo optimizer=adagrad task=category", 5);
 }
 
+static void first_steps_of_an_ensemble(void **state G_GNUC_UNUSED)
+{
+    check_steps("model=dot members=2 refit=1 batch=40 average=1 smoothing=0.2", 5);
+}
+
 /* The host must not overwrite a step that the GPU has yet to fetch. */
 static void steps_far_ahead_of_the_gpu(void **state G_GNUC_UNUSED)
 {
@@ -139,7 +145,8 @@ static void steps_far_ahead_of_the_gpu(void **state G_GNUC_UNUSED)
 static Predictor *resumed(const Study *study, const Backend *first, const Backend *second)
 {
     g_autoptr(Scores) scores = scores_new(study->model, NULL);
-    g_autoptr(Trainer) trainer = trainer_new(study->model, study->train, NULL, first, NULL);
+    g_autoptr(Trainer) trainer =
+        trainer_new(study->model, study->train, study->test, NULL, first, NULL);
     g_autoptr(Predictor) best = trainer_snapshot(trainer, NULL);
     for (int step = 0; step < 3; step++)
         trainer_step(trainer, 1, scores);
@@ -152,7 +159,7 @@ static Predictor *resumed(const Study *study, const Backend *first, const Backen
         Checkpoint *checkpoint = checkpoint_open(path, NULL);
         g_remove(path);
         trainer_free(trainer);
-        trainer = trainer_new(study->model, study->train, NULL, second, NULL);
+        trainer = trainer_new(study->model, study->train, study->test, NULL, second, NULL);
         predictor_unref(checkpoint_restore(checkpoint, trainer, study->model, NULL));
         checkpoint_close(checkpoint);
     }
@@ -169,7 +176,7 @@ static void checkpoints_go_on_on_either_device(void **state G_GNUC_UNUSED)
     const Backend *pairs[][2] = {{gpu, gpu}, {gpu, cpu_backend()}, {cpu_backend(), gpu}};
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
         g_autoptr(Predictor) broken = resumed(study, pairs[i][0], pairs[i][1]);
-        check_weights(broken->weights, unbroken->weights, i == 0 ? 0 : WEIGHT_TOLERANCE);
+        check_weights(broken->members[0], unbroken->members[0], i == 0 ? 0 : WEIGHT_TOLERANCE);
     }
 }
 
@@ -184,6 +191,7 @@ int main(int count, char **arguments)
         cmocka_set_test_filter(arguments[1]);
     const struct CMUnitTest tests[] = {cmocka_unit_test(first_steps_of_every_model),
                                        cmocka_unit_test(first_steps_of_every_update),
+                                       cmocka_unit_test(first_steps_of_an_ensemble),
                                        cmocka_unit_test(steps_far_ahead_of_the_gpu),
                                        cmocka_unit_test(checkpoints_go_on_on_either_device),
                                        cmocka_unit_test(sizes_past_one_block)};

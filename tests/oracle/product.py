@@ -69,6 +69,7 @@ class Product:
         """One epoch, by default of one batch. With lr=0 it gives the seed's starting weights."""
         file = self.write("train.csv", examples)
         usual = dict(train=file, dev=file, epochs=1, batch=len(examples), dropout=0, threads=1)
+        usual |= dict(smoothing=0, average=0, calibrate=False)
         name = self.ask("train", **usual | settings)["run"]
         model = load(self.folder / "workspace" / "runs" / name / "model.safetensors", name)
         # The oracle follows what was asked for, whatever the file says was done.

@@ -24,13 +24,17 @@ static void loss_forward(const Launch *launch, const Site *site)
 static void loss_backward(const Launch *launch, const Site *site)
 {
     const Buffer *logits = launch->in[0];
+    const float *pooled = site->batch->pooled;
+    int labels = logits->shape->columns;
+    float floor = launch->program->purpose == PURPOSE_TRAIN ? launch->op->number / labels : 0;
     for (int e = site->examples.first; e < site->examples.end; e++) {
         const Target *target = &site->batch->target[e];
-        const float *p = launch->kept[0]->row[e];
-        int label =
-            target->label == NO_LABEL ? likeliest(p, logits->shape->columns) : target->label;
+        const float *p = pooled ? pooled + e * logits->stride : launch->kept[0]->row[e];
+        int label = target->label == NO_LABEL ? likeliest(p, labels) : target->label;
         float *gradient = logits->gradient[e];
         row_put(gradient, p, target->weight, logits->stride, false);
+        for (int k = 0; floor > 0 && k < labels; k++)
+            gradient[k] -= target->weight * floor;
         /* The others' sum, because p - 1 has no digits left when the model is sure. */
         gradient[label] = 0;
         gradient[label] = -row_sum(gradient, logits->stride);

@@ -168,9 +168,10 @@ DEVICE void loss_back(const Place &place, const Chore &chore)
     int label = place.text.label;
     const float *p = value_row(chore.kept[0], place.index);
     float *gradient = gradient_row(chore.in[0], place.index);
+    float floor = chore.number / chore.in[0].columns;
     /* The others' sum, because p - 1 has no digits left when the model is sure. */
     float others = warp_sum(chore.in[0].columns, [&](int k) {
-        return gradient[k] = k == label ? 0 : place.text.weight * p[k];
+        return gradient[k] = k == label ? 0 : place.text.weight * (p[k] - floor);
     });
     if (lane() == label % WARP)
         gradient[label] = -others;

@@ -6,7 +6,7 @@ local Run = {}
 
 ---@class dymem.Settings
 ---@field model? "auto"|"holo"|"tensor"|"memnn"|"dot"|"nbow"|"lstm"|"td-lstm"|"at-lstm"|"atae-lstm"|"dag-lstm" # The model; auto is holo, or nbow for whole messages. Default: auto
----@field preset? "default"|"paper" # The defaults of the other settings. Default: default
+---@field preset? "default"|"paper"|"best" # The defaults of the other settings. Default: default
 ---@field name? string|string[] # The run's name; by default the model's and a number
 ---@field data? dymem.Source # A data set by name, in place of train, dev and test
 ---@field train? dymem.Source # The labelled file to learn from
@@ -55,6 +55,12 @@ local Run = {}
 ---@field batch? integer # Examples per step. Default: 25
 ---@field epochs? integer # The most passes over the training data. Default: 25
 ---@field patience? integer # Stop after this many epochs with no better dev score; 0 never stops early. Default: 5
+---@field smoothing? number # The share of each example's target that is spread over all the labels. Default: 0
+---@field average? number # Answer with the weights' moving average over about this many epochs; 0 is the latest. Default: 0
+---@field members? integer # How many models, from different seeds, train side by side and answer as one. Default: 1
+---@field refit? integer # How many more members learn from dev as well; dev scores leave them out. Default: 0
+---@field calibrate? boolean # Scale the probabilities to be as sure as dev bears out; it changes no label. Default: true
+---@field hide_aspect? boolean # A control: never tell the model which term or category is meant. Default: false
 ---@field seed? integer # Fixes the split, the starting weights, the order and dropout. Default: 1
 ---@field threads? integer # The most cores to use; 0 is as many as help. It never changes a result. Default: 0
 ---@field device? "auto"|"cpu"|"cuda" # Where to compute; auto trains on a GPU if there is one and the run is long. Default: auto
@@ -125,6 +131,15 @@ function Run:pause(options) end
 ---@field time? dymem.Word # The most time that a sweep takes in all, finals included, such as 90s, 5m or 2h
 ---@field jobs? dymem.Word # How many of a sweep's trials run at once in a worker; by default one a core
 ---@field detach? boolean # Leave the sweep to a process that outlives the terminal
+---@field backend? dymem.Word # local, or slurm to submit the workers as a job array; resume goes back to Slurm by default
+---@field workers? dymem.Word # On Slurm, how many workers; by default 4
+---@field partition? dymem.Word # On Slurm, the partition
+---@field walltime? dymem.Word # On Slurm, each worker's time limit, such as 90m, 4h or 1-12:00:00
+---@field gpus? dymem.Word # On Slurm, each worker's GPU, such as 1 or a100:1
+---@field cpus? dymem.Word # On Slurm, each worker's CPUs
+---@field memory? dymem.Word # On Slurm, each worker's memory, such as 8G
+---@field account? dymem.Word # On Slurm, the account to charge
+---@field sbatch? table|string # On Slurm, other long options for sbatch; in Lua, also a list of them
 ---@field train? dymem.Source # The labelled file to learn from
 ---@field dev? dymem.Source # The file that picks the best epoch; by default part of train is held out
 ---@field test? dymem.Source # The file to score once training is over
@@ -520,6 +535,15 @@ function dymem.lexicon(texts, options) end
 ---@field time? dymem.Word # The most time that a sweep takes in all, finals included, such as 90s, 5m or 2h
 ---@field jobs? dymem.Word # How many of a sweep's trials run at once in a worker; by default one a core
 ---@field detach? boolean # Leave the sweep to a process that outlives the terminal
+---@field backend? dymem.Word # local, or slurm to submit the workers as a job array; resume goes back to Slurm by default
+---@field workers? dymem.Word # On Slurm, how many workers; by default 4
+---@field partition? dymem.Word # On Slurm, the partition
+---@field walltime? dymem.Word # On Slurm, each worker's time limit, such as 90m, 4h or 1-12:00:00
+---@field gpus? dymem.Word # On Slurm, each worker's GPU, such as 1 or a100:1
+---@field cpus? dymem.Word # On Slurm, each worker's CPUs
+---@field memory? dymem.Word # On Slurm, each worker's memory, such as 8G
+---@field account? dymem.Word # On Slurm, the account to charge
+---@field sbatch? table|string # On Slurm, other long options for sbatch; in Lua, also a list of them
 ---@field search? dymem.Word # tpe, random or grid; by default tpe
 ---@field prune? table|string # asha, which gives up poor trials early, or none; a grid's default is none
 ---@field seeds? dymem.Word # Score each trial by its mean on this many seeds
@@ -543,6 +567,15 @@ function dymem.sweep(options) end
 ---@field time? dymem.Word # The most time that a sweep takes in all, finals included, such as 90s, 5m or 2h
 ---@field jobs? dymem.Word # How many of a sweep's trials run at once in a worker; by default one a core
 ---@field detach? boolean # Leave the sweep to a process that outlives the terminal
+---@field backend? dymem.Word # local, or slurm to submit the workers as a job array; resume goes back to Slurm by default
+---@field workers? dymem.Word # On Slurm, how many workers; by default 4
+---@field partition? dymem.Word # On Slurm, the partition
+---@field walltime? dymem.Word # On Slurm, each worker's time limit, such as 90m, 4h or 1-12:00:00
+---@field gpus? dymem.Word # On Slurm, each worker's GPU, such as 1 or a100:1
+---@field cpus? dymem.Word # On Slurm, each worker's CPUs
+---@field memory? dymem.Word # On Slurm, each worker's memory, such as 8G
+---@field account? dymem.Word # On Slurm, the account to charge
+---@field sbatch? table|string # On Slurm, other long options for sbatch; in Lua, also a list of them
 ---@field seeds? dymem.Word # Score each trial by its mean on this many seeds
 ---@field folds? dymem.Word # Score each trial by its mean on this many folds of train
 ---@field keep? dymem.Word # How many finalists keep their best model as a run; or seeds, for all the winner's
@@ -562,6 +595,7 @@ function dymem.sweeps(options) end
 
 ---@class dymem.options.worker: dymem.Options
 ---@field jobs? dymem.Word # How many of a sweep's trials run at once in a worker; by default one a core
+---@field watch? boolean # Run no trial here; only follow the other workers to the end
 
 --- Work on a sweep from this process too, until it ends. Any process that shares the workspace may. On Ctrl-C or SIGTERM it hands its trials back and leaves.
 ---@param sweep? dymem.Word|dymem.options.worker

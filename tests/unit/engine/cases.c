@@ -84,6 +84,7 @@ static Value spread_and_added(const Blueprint *b)
 
 const Case cases[] = {
     {"loss", loss_alone, ""},
+    {"loss, smoothed", loss_alone, "smoothing=0.3"},
     {"lookup and sum", pooled, "query=sum scale=0.2"},
     {"lookup and mean", pooled, "query=mean update=dense"},
     {"dropout", dropped, ""},

@@ -107,6 +107,13 @@ static void every_model_has_both_kinds_of_effect(void **state G_GNUC_UNUSED)
     }
 }
 
+static void an_ensemble_explains_its_pooled_answer(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Predictor) predictor = train("model=holo members=2 refit=1" QUICKLY, 1);
+    check_completeness(predictor, "[bread], " SENTENCE);
+    check_omission(predictor);
+}
+
 static void a_long_text_has_only_its_weightiest_words_left_out(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Predictor) predictor = train("model=holo" QUICKLY, 1);
@@ -155,6 +162,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_parts_add_up_to_the_attention),
         cmocka_unit_test(every_model_has_both_kinds_of_effect),
+        cmocka_unit_test(an_ensemble_explains_its_pooled_answer),
         cmocka_unit_test(a_long_text_has_only_its_weightiest_words_left_out),
         cmocka_unit_test(words_beyond_the_length_cap_have_no_numbers),
         cmocka_unit_test(an_empty_text_and_no_text_are_answered),

@@ -27,6 +27,7 @@ static void threads_and_snapshots_never_change_the_weights(void **state G_GNUC_U
                                         "model=memnn dim=24 preset=paper batch=3",
                                         "model=tensor dim=70 hop_transform=true",
                                         "model=tensor dim=70 batch=256",
+                                        "model=dot dim=8 members=2 refit=1 average=1 update=dense",
                                         "model=atae-lstm dim=20 hidden=24 clip=0.1 optimizer=sgd",
                                         "model=dag-lstm dim=20 preset=paper"};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
@@ -100,8 +101,8 @@ static void scores_follow_from_the_confusion_matrix(void **state G_GNUC_UNUSED)
     static const int confusion[3][3] = {{5, 1, 2}, {0, 0, 3}, {1, 0, 8}};
     for (int cell = 0; cell < 9; cell++)
         for (int i = 0; i < confusion[cell / 3][cell % 3]; i++)
-            scores_add(scores, cell / 3, (float[]){cell % 3 == 0, cell % 3 == 1, cell % 3 == 2},
-                       0.5F);
+            scores_add(scores, &(Sample){.label = cell / 3},
+                       (float[]){cell % 3 == 0, cell % 3 == 1, cell % 3 == 2}, 0.5F);
     json_auto_t *json = scores_to_json(scores);
     double got[6];
     assert_int_equal(json_unpack(json, "{sf sf sf sf sf s{sf}}", "f1", &got[0], "precision",
@@ -122,8 +123,8 @@ static void scores_follow_from_the_confusion_matrix(void **state G_GNUC_UNUSED)
 
     /* A label that is neither given nor predicted does not drag a perfect score down. */
     g_autoptr(Scores) perfect = scores_new(predictor->model, NULL);
-    scores_add(perfect, 0, (float[]){1, 0, 0}, 0);
-    scores_add(perfect, 2, (float[]){0, 0, 1}, 0);
+    scores_count(perfect, 0, 0);
+    scores_count(perfect, 2, 2);
     assert_near(scores_f1(perfect), 100, 0, "two labels");
 }
 

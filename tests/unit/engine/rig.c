@@ -66,7 +66,8 @@ Rig *rig_new(Recorder *record, const char *settings, const Backend *backend)
     rig->tape = tape_new();
     Blueprint blueprint = {rig->tape, rig->settings, RIG_WORDS, RIG_CATEGORIES, RIG_LABELS};
     tape_loss(rig->tape,
-              (record ? record : architecture_at(rig->settings->model)->record)(&blueprint));
+              (record ? record : architecture_at(rig->settings->model)->record)(&blueprint),
+              rig->settings->smoothing);
     rig->corpus = made_up_corpus(rig->settings);
     rig->weights = weights_new(rig->tape, backend, NULL);
     weights_initialise(rig->weights, NULL, 7);
@@ -118,9 +119,14 @@ double rig_step(Rig *rig, int cores)
 double rig_objective(const Rig *rig)
 {
     double objective = 0;
-    for (int e = 0; e < rig->program->batch->examples; e++)
-        objective += (double)rig->program->batch->target[e].weight *
-                     *program_tap(rig->program, TAP_LOSS, 0, e);
+    double smoothing = rig->settings->smoothing;
+    for (int e = 0; e < rig->program->batch->examples; e++) {
+        double loss = (1 - smoothing) * *program_tap(rig->program, TAP_LOSS, 0, e);
+        for (int k = 0; smoothing > 0 && k < RIG_LABELS; k++)
+            loss -=
+                smoothing / RIG_LABELS * log(program_tap(rig->program, TAP_PROBABILITIES, 0, e)[k]);
+        objective += rig->program->batch->target[e].weight * loss;
+    }
     return objective;
 }
 

@@ -13,7 +13,7 @@ Predictor *train(const char *line, int cores)
     g_autoptr(Tokens) tokens = tokens_new();
     for (guint i = 0; i < dataset->examples->len; i++)
         model_encode(model, &g_array_index(dataset->examples, Example, i), tokens, corpus);
-    g_autoptr(Trainer) trainer = trainer_new(model, corpus, NULL, cpu_backend(), NULL);
+    g_autoptr(Trainer) trainer = trainer_new(model, corpus, corpus, NULL, cpu_backend(), NULL);
     g_autoptr(Scores) scores = scores_new(model, NULL);
     for (int step = 0; step < 2 * trainer_steps_per_epoch(trainer); step++) {
         trainer_step(trainer, cores > 0 ? cores : 1 + step % 4, scores);

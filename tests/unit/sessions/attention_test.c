@@ -179,7 +179,7 @@ static void moments_are_thinned_to_their_budget(G_GNUC_UNUSED void **state)
     reel_wind(reel);
     while (!reel->moments->len)
         turn();
-    reel->budget = 6 * reel_at(reel, 0).predictor->weights->arena.size;
+    reel->budget = 6 * reel_at(reel, 0).predictor->members[0]->arena.size;
     while (reel->job)
         turn();
     assert_int_equal(reel->moments->len, 6);
