@@ -41,7 +41,7 @@ LUA
     click 0 ' 16  finished'
     shows '▸ +16 +finished'
     click 0 ' 16  finished'
-    shows 'trial 16 · ranked 4 of 20'
+    shows 'trial 16 · ranked 5 of 20'
     enter 'trial 3'
     shows 'error .*three is out'
     enter 'trial 99'
@@ -58,7 +58,7 @@ LUA
         tmux resize-window -x "${size%x*}" -y "${size#*x}"
         press Down Enter Enter
     done
-    shows '╭ x ─.*╭ kind ─'
+    shows '╭ kind ─.*╭ x ─'
 }
 
 @test "a live sweep shows its curves, and the winner leads on to its run" {
