@@ -266,8 +266,7 @@ class Bench:
                     head, tail = draw.choices(real, k=2)
                     spliced = head[: draw.randint(0, len(head))] + tail[draw.randint(0, len(tail)) :]
                     mixed = (draw.choice(words) if draw.random() < 0.1 else word for word in spliced)
-                    sections += ("overhead", "optuna")
-    named = (f"{word}{draw.randrange(100)}" if word[0] == "@" else word for word in mixed)
+                    named = (f"{word}{draw.randrange(100)}" if word[0] == "@" else word for word in mixed)
                     file.write(f"{' '.join(named)} #{draw.choice(hashtags)}\n")
         return path
 
@@ -354,7 +353,7 @@ class Bench:
 
 def main() -> None:
     sections = ("epochs", "accuracy", "paths", "screen", "browse", "predict", "scaling", "vectors", "lexicon")
-    sections += ("search", "attention", "explain", "talk", "listing", "sharing", "checkpoints")
+    sections += ("search", "optuna", "overhead", "attention", "explain", "talk", "listing", "sharing", "checkpoints")
     named = (*sections, "session")  # which takes an hour
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(named) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(named)}")
