@@ -28,12 +28,13 @@ static Cut cut_of(Lane *lane)
 
 /* ---- By the objective ---- */
 
-static bool ask_objective(Go *go, json_t *settings, GError **error)
+static bool ask_objective(Go *go, GError **error)
 {
     Lane *lane = go->lane;
-    json_t *arguments =
-        json_pack("[O{si si}]", settings, "trial", lane->trial.number, "seed",
-                  definition_seed(lane->crew->definition, go->index, lane->trial.fresh));
+    const Definition *definition = lane->crew->definition;
+    json_t *arguments = json_pack("[o{si si}]", definition_given(definition, lane->trial.settings),
+                                  "trial", lane->trial.number, "seed",
+                                  definition_seed(definition, go->index, lane->trial.fresh));
     json_auto_t *value =
         callback_call(lane->crew->shift->objective, arguments, &lane->progress, &go->fault);
     if (json_is_number(value))
@@ -142,10 +143,12 @@ static bool check_device(const Backend *backend, GError **error)
     return !*error;
 }
 
-static bool train(Go *go, json_t *given, GError **error)
+static bool train(Go *go, GError **error)
 {
+    const Trial *trial = &go->lane->trial;
     Pantry *pantry = go->lane->crew->pantry;
-    g_autoptr(Settings) settings = settings_new(given, &go->fault);
+    g_autoptr(Settings) settings = definition_settings(go->lane->crew->definition, trial->settings,
+                                                       go->index, trial->fresh, &go->fault);
     Material *material =
         settings ? pantry_lend(pantry, settings, &go->lane->progress, &go->fault) : NULL;
     if (!material)
@@ -170,10 +173,7 @@ static void settle(Lane *lane, TrialState state, double score, json_t *facts)
 static void settle_fault(Lane *lane, const GError *fault)
 {
     g_autofree char *message = g_utf8_make_valid(fault->message, -1);
-    if (!g_error_matches(fault, DYMEM_ERROR, ERROR_CANCELLED))
-        settle(lane, TRIAL_FAILED, NAN, json_pack("{ss}", "error", message));
-    else if (cut_of(lane) == CUT_SHORT)
-        settle(lane, TRIAL_PRUNED, NAN, NULL);
+    settle(lane, TRIAL_FAILED, NAN, json_pack("{ss}", "error", message));
 }
 
 static int count_runs(Lane *lane)
@@ -191,18 +191,17 @@ bool attempt_run(Lane *lane, GError **error)
     Spread scores = {0};
     bool cut_short = false;
     for (int index = 0, runs = count_runs(lane); index < runs && !cut_short; index++) {
-        json_auto_t *given =
-            definition_settings(definition, lane->trial.settings, index, lane->trial.fresh);
         Go go = {lane, index, .score = NAN};
-        bool sound = (definition->objective ? ask_objective : train)(&go, given, error);
+        bool sound = (definition->objective ? ask_objective : train)(&go, error);
         json_auto_t *own = go.facts;
         g_autoptr(GError) fault = go.fault;
-        if (fault && sound)
+        bool cancelled = g_error_matches(fault, DYMEM_ERROR, ERROR_CANCELLED);
+        cut_short = go.cut_short || (cancelled && cut_of(lane) == CUT_SHORT);
+        if (fault && sound && !cancelled)
             settle_fault(lane, fault);
-        if (!sound || isnan(go.score))
+        if (!sound || (isnan(go.score) && !cut_short))
             return sound;
-        cut_short = go.cut_short;
-        if (!cut_short || index == 0)
+        if (!isnan(go.score) && (!cut_short || index == 0))
             spread_add(&scores, go.score);
         facts = facts ?: json_incref(own);
     }

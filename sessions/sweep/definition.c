@@ -57,10 +57,11 @@ static json_t *options_to_json(const Definition *it)
 
 /* ---- Definitions ---- */
 
-Definition *definition_restore(json_t *stored, GError **error)
+Definition *definition_restore(json_t *stored, json_t *defaults, GError **error)
 {
     g_autoptr(Definition) definition = g_new0(Definition, 1);
     definition->json = json_deep_copy(stored);
+    definition->defaults = json_deep_copy(defaults);
     definition->name = text_at(definition->json, "name");
     definition->base = json_object_get(definition->json, "base");
     definition->first = json_object_get(definition->json, "first");
@@ -84,12 +85,14 @@ Definition *definition_new(json_t *given, bool objective, const Workspace *works
     if (!stored)
         return NULL;
     json_object_update_new(stored, options_to_json(&options));
-    return definition_restore(stored, error);
+    json_auto_t *defaults = objective ? NULL : defaults_of_sweep(stored);
+    return definition_restore(stored, defaults, error);
 }
 
 void definition_free(Definition *definition)
 {
     json_decref(definition->json);
+    json_decref(definition->defaults);
     g_clear_pointer(&definition->space, space_free);
     g_free(definition);
 }
@@ -117,17 +120,41 @@ int definition_seed(const Definition *definition, int run, int fresh)
     return definition->seed + (fresh ? FRESH + fresh - 1 : run / definition->folds);
 }
 
-json_t *definition_settings(const Definition *definition, json_t *point, int run, int fresh)
+json_t *definition_given(const Definition *definition, json_t *point)
 {
-    json_t *settings = json_deep_copy(definition->base);
-    json_object_update_new(settings, json_deep_copy(point));
-    if (definition->objective)
-        return settings;
-    json_object_set_new(settings, "seed", json_integer(definition_seed(definition, run, fresh)));
+    json_t *given = json_deep_copy(definition->base);
+    json_object_update_new(given, json_deep_copy(point));
+    return given;
+}
+
+static bool agrees(json_t *given, json_t *defaults, const char *name)
+{
+    json_t *value = json_object_get(given, name);
+    return !value || json_equal(value, json_object_get(defaults, name));
+}
+
+static Settings *defaults_for(const Definition *definition, json_t *given, GError **error)
+{
+    size_t i;
+    json_t *defaults;
+    json_array_foreach (definition->defaults, i, defaults)
+        if (agrees(given, defaults, "model") && agrees(given, defaults, "preset"))
+            return settings_restore(defaults, error);
+    return (void)FAIL(error, "it lacks its defaults"), NULL;
+}
+
+Settings *definition_settings(const Definition *definition, json_t *point, int run, int fresh,
+                              GError **error)
+{
+    json_auto_t *given = definition_given(definition, point);
+    json_object_set_new(given, "seed", json_integer(definition_seed(definition, run, fresh)));
     int fold = (fresh ? fresh - 1 : run) % definition->folds + 1;
     if (definition->folds > 1)
-        json_object_set_new(settings, "fold", json_sprintf("%d/%d", fold, definition->folds));
-    return settings;
+        json_object_set_new(given, "fold", json_sprintf("%d/%d", fold, definition->folds));
+    g_autoptr(Settings) settings = defaults_for(definition, given, error);
+    if (!settings)
+        g_prefix_error(error, "%s cannot go on: ", definition->name);
+    return settings && settings_change(settings, given, error) ? g_steal_pointer(&settings) : NULL;
 }
 
 /* ---- Effort ---- */

@@ -2,6 +2,7 @@
  * keys. Any thread may read a definition. */
 #pragma once
 
+#include "engine/settings.h"
 #include "sessions/search/search.h"
 #include "sessions/workspace.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     json_t *json; /* all of it, as stored */
     const char *name;
     json_t *base, *first; /* within that */
+    json_t *defaults;     /* every setting as the sweep found it, for each model and preset */
     Space *space;
     SearchMethod method;
     bool prunes, objective;
@@ -22,8 +24,8 @@ typedef struct {
 Definition *definition_new(json_t *given, bool objective, const Workspace *workspace,
                            GError **error);
 
-/* From its `json`. */
-Definition *definition_restore(json_t *stored, GError **error);
+/* From its `json` and its `defaults`. */
+Definition *definition_restore(json_t *stored, json_t *defaults, GError **error);
 
 void definition_free(Definition *definition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Definition, definition_free)
@@ -42,8 +44,13 @@ static inline int definition_runs(const Definition *definition)
 /* Every trial has the same seeds, so that luck parts them less; no trial has a fresh one. */
 int definition_seed(const Definition *definition, int run, int fresh);
 
-/* The base and a point, and for training, the seed and dev set of that run, which counts from 0. */
-json_t *definition_settings(const Definition *definition, json_t *point, int run, int fresh);
+/* The base and a point. */
+json_t *definition_given(const Definition *definition, json_t *point);
+
+/* Those over the sweep's own defaults, with the seed and dev set of that run, which counts from 0.
+ */
+Settings *definition_settings(const Definition *definition, json_t *point, int run, int fresh,
+                              GError **error);
 
 typedef struct {
     int trials, jobs;   /* 0 is no limit, and as many as there are cores */

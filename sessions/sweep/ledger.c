@@ -290,7 +290,8 @@ Ledger *ledger_open(const Workspace *workspace, const char *name, GError **error
                        .started = g_strdup(text_at(record, "started")),
                        .searching = true};
     g_autoptr(GError) cause = NULL;
-    if (!(ledger->definition = definition_restore(json_object_get(record, "definition"), &cause)) ||
+    if (!(ledger->definition = definition_restore(json_object_get(record, "definition"),
+                                                  json_object_get(record, "defaults"), &cause)) ||
         !effort_change(&ledger->effort, json_object_get(record, "effort"), &cause))
         return (void)FAIL(error, "%s is damaged: %s", path, cause->message), NULL;
     definition_name(ledger->definition, name);

@@ -232,6 +232,7 @@ static bool open_journal(Log *log, GError **error)
         return true;
     Name name = name_of("journals", log->worker, ".jsonl");
     g_autoptr(GString) heading = lines_new();
+    (void)mkdirat(log->folder, "workers", 0777); /* some ways of copying drop an empty folder */
     log->journal = openat(log->folder, name.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     return (log->journal >= 0 &&
             !fcntl(log->journal, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) &&

@@ -106,9 +106,9 @@ static char *model_folder(const Crew *crew, json_t *finalist, json_t *seed)
 static bool score_on_test(Lane *lane, json_t *winner, json_t *seed, GError **error)
 {
     Crew *crew = lane->crew;
-    json_auto_t *given = definition_settings(crew->definition, json_object_get(winner, "settings"),
-                                             0, (int)number_at(seed, "fresh"));
-    g_autoptr(Settings) settings = settings_new(given, error);
+    g_autoptr(Settings) settings =
+        definition_settings(crew->definition, json_object_get(winner, "settings"), 0,
+                            (int)number_at(seed, "fresh"), error);
     Material *material =
         settings ? pantry_lend(crew->pantry, settings, &lane->progress, error) : NULL;
     if (!material)
@@ -169,7 +169,11 @@ static bool keep(const Crew *crew, json_t *finalist, json_t *seed, GError **erro
     json_object_set_new(seed, "run", json_string(name));
     if (!store_json(path, record, error) || g_str_equal(folder, place))
         return !*error;
-    discard_run(crew, name);
+    /* A worker that wakes here to find the model kept by another must not discard that. */
+    if (rename(folder, place) == 0)
+        return true;
+    if (errno != ENOENT)
+        discard_run(crew, name);
     return rename(folder, place) == 0 ||
            FAIL(error,
                 "cannot keep a model as %s: %s; if a run has that name, rename it and resume %s",

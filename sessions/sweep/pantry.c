@@ -56,8 +56,15 @@ static Settings *first_settings(const Definition *definition, GError **error)
         if (setting_find(dimension->name, NULL)->type == SETTING_PATH)
             json_object_set(files, dimension->name, json_array_get(dimension->values, 0));
     }
-    json_auto_t *given = definition_settings(definition, files, 0, 0);
-    return settings_new(given, error);
+    return definition_settings(definition, files, 0, 0, error);
+}
+
+/* Only the data settles which model `auto` is, and so what is worth varying. */
+static bool check_space(const Definition *definition, const Material *material, GError **error)
+{
+    json_auto_t *settled = settings_to_json(material->model->settings);
+    g_autoptr(Space) space = space_new(json_object_get(definition->json, "space"), settled, error);
+    return space;
 }
 
 Pantry *pantry_open(const Definition *definition, json_t *data, const Workspace *workspace,
@@ -72,7 +79,7 @@ Pantry *pantry_open(const Definition *definition, json_t *data, const Workspace 
     *pantry = (Pantry){workspace, shelf_new(settings, material), G_QUEUE_INIT,
                        definition->folds + SPARE_SHELVES, PTHREAD_MUTEX_INITIALIZER};
     if (material_check_unchanged(material, settings, json_object_get(data, "checksums"), NULL))
-        return g_steal_pointer(&pantry);
+        return check_space(definition, material, error) ? g_steal_pointer(&pantry) : NULL;
     (void)FAIL(error,
                "the files of %s have changed since it started; put them back, or start "
                "another sweep",

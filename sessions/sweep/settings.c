@@ -5,10 +5,18 @@
 
 /* ---- The base and the space ---- */
 
+/* The name of a file or a column may have a comma in it. */
+static bool is_one_name(const char *name, const char *text)
+{
+    return g_str_has_suffix(name, "_column") || (setting_find(name, NULL)->type == SETTING_PATH &&
+                                                 g_file_test(text, G_FILE_TEST_EXISTS));
+}
+
 static bool is_range(const char *name, json_t *value)
 {
-    if (json_is_string(value))
-        return space_is_written(name, json_string_value(value));
+    const char *text = json_string_value(value);
+    if (text)
+        return space_is_written(name, text) && !is_one_name(name, text);
     return json_is_object(value) || (json_is_array(value) && !setting_find(name, NULL)->list);
 }
 
@@ -181,4 +189,28 @@ json_t *settings_of_sweep(json_t *given, const Definition *options, const Worksp
     return first ? json_pack("{sO so so}", "base", base, "space", space_to_json(space), "first",
                              first)
                  : NULL;
+}
+
+/* ---- The defaults ---- */
+
+/* The base's, or null if it has none; then the space's. */
+static json_t *values_of(json_t *settings, const char *name)
+{
+    json_t *values = json_pack("[O?]", json_object_get(json_object_get(settings, "base"), name));
+    json_array_extend(values, json_object_get(json_object_get(settings, "space"), name));
+    return values;
+}
+
+json_t *defaults_of_sweep(json_t *settings)
+{
+    json_auto_t *models = values_of(settings, "model"), *presets = values_of(settings, "preset");
+    json_t *defaults = json_array(), *model, *preset;
+    size_t i, k;
+    json_array_foreach (models, i, model)
+        json_array_foreach (presets, k, preset) {
+            json_auto_t *given = json_pack("{sO sO}", "model", model, "preset", preset);
+            g_autoptr(Settings) usual = settings_new(given, NULL);
+            json_array_append_new(defaults, settings_to_json(usual));
+        }
+    return defaults;
 }

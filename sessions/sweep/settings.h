@@ -7,3 +7,6 @@
  * were written. Of `options`, only the plain fields are set. */
 json_t *settings_of_sweep(json_t *given, const Definition *options, const Workspace *workspace,
                           GError **error);
+
+/* For those, a list of every setting's default: the base's, then each model's under each preset. */
+json_t *defaults_of_sweep(json_t *settings);

@@ -150,8 +150,9 @@ static bool create_as(Workbench *workbench, Definition *definition, const char *
         return fail_name_taken(name, error);
     definition_name(definition, name);
     g_autofree char *started = workspace_time_now();
-    json_auto_t *record = json_pack("{ss sO so}", "started", started, "definition",
-                                    definition->json, "effort", effort_to_json(effort));
+    json_auto_t *record =
+        json_pack("{ss sO so sO*}", "started", started, "definition", definition->json, "effort",
+                  effort_to_json(effort), "defaults", definition->defaults);
     return group_check_name(workbench, name, error) &&
            log_create(workbench->workspace, name, record, error);
 }

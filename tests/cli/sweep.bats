@@ -224,6 +224,39 @@ LUA
     [[ $output == *"wins of 2 trials"*"kept as memory-search."* ]]
 }
 
+@test "a stored sweep opens, and goes on under its own defaults" {
+    cp -r "$ROOT/tests/cli/workspace-2" workspace
+    touch -d yesterday workspace/sweeps/kept/workers/*
+    json show kept
+    holds '.state == "interrupted" and .budget.trials == 5 and .lost == null'
+    holds '(.trials | map(.state)) == ["finished", "finished", "finished", "waiting"]'
+    holds '.trials[2] | .settings == {model: "holo", hops: 1, lr: 0.35} and .score == 100 and .best_epoch == 1'
+    json resume kept
+    holds '.tried == 5 and .trials[3].attempt == 2 and .best.run == "kept.1.1" and .best.seeds[0].test.examples == 12'
+    dymem explain kept.1.1 "a good [soup]"
+
+    # As if a release had changed a default. Without the turns that named a winner, the finals run again.
+    rm -r workspace/sweeps/kept/{turns/{8,9,??},workers}
+    sed -i -E 's/"batch": ?25/"batch": 7/' workspace/sweeps/kept/sweep.json
+    dymem resume kept
+    is kept.1.1 '.settings.batch == 7'
+    sed -i -E 's/"format": ?1/"format": 2/' workspace/sweeps/kept/sweep.json
+    refuses 1 "written by a newer dymem" show kept
+}
+
+@test "a comma in the name of a file or a column makes no range" {
+    printf '"text, whole",label\n' >'a, b.csv'
+    for i in {1..10}; do printf 'very good %d,positive\nbland %d,negative\n' "$i" "$i"; done >>'a, b.csv'
+    json tune 'a, b.csv' 'text_column=text, whole' trials=2 dim=8 epochs=1
+    holds '.data.source == "a, b.csv" and .best.run'
+    refuses 2 "no model of this sweep reads hops" sweep 'train=a, b.csv' 'text_column=text, whole' hops=1..4
+}
+
+@test "a trial that is pruned between its runs keeps its score" {
+    json sweep "${TINY[@]}" epochs=2 folds=2 length_cap=50..90 lr=1e-6..1e-1 search=random trials=8 jobs=1 finalists=0
+    holds '[.trials[] | select(.state == "pruned")] | length > 0 and all(.score > 0)'
+}
+
 @test "changed files and damaged records are noticed" {
     cp "$ROOT/share/demo/test.xml" data.xml
     dymem sweep train=data.xml dim=8 epochs=1 "${SPACE[@]}" trials=2 finalists=0 name=s
