@@ -3,7 +3,8 @@ local dymem, native = ...
 
 for _, name in ipairs { "int", "float", "log" } do
   dymem[name] = native.entry(function(from, to)
-    native.expect(type(from) == "number" and type(to) == "number", "dymem.%s takes two numbers", name)
+    local numbers = type(from) == "number" and type(to) == "number"
+    native.expect(numbers, "dymem.%s takes two numbers", name)
     return {range = name, from = from, to = to}
   end)
 end
