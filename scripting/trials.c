@@ -115,3 +115,12 @@ Job *trials_handle_trial(const Call *call, GError **error)
     desk->view = VIEW_SWEEP;
     return done_if(true);
 }
+
+void trials_aim(Request *request, const Desk *desk)
+{
+    const Command *command = request->command;
+    const Sweep *sweep = desk->view == VIEW_SWEEP ? sweep_selected(desk->workbench) : NULL;
+    if (sweep && command->takes_sweep && command->arguments->kind == ARGUMENT_RUN &&
+        !request->count)
+        request_add(request, g_strdup(sweep->name));
+}

@@ -8,3 +8,6 @@ Handler trials_handle_trial, trials_handle_board;
 
 /* The selected sweep's board, up to date; NULL if there is no sweep. The desk owns it. */
 Board *trials_board(Desk *desk);
+
+/* In the Sweep view, a typed command that could take a sweep and names nothing means that one. */
+void trials_aim(Request *request, const Desk *desk);

@@ -2,6 +2,7 @@
 
 #include "scripting/interpreter.h"
 #include "scripting/line.h"
+#include "scripting/trials.h"
 #include "scripting/typing.h"
 #include "sessions/attention.h"
 #include "sessions/figures/report.h"
@@ -135,8 +136,11 @@ static Job *run_command(Console *console, const char *line, bool *json)
 {
     GError *error = NULL;
     g_autoptr(Request) request = line_parse(line, console->desk->workbench, &error);
-    *json = request && request->json;
-    return request ? request_run(request, console->desk) : job_ready(NULL, error);
+    if (!request)
+        return job_ready(NULL, error);
+    *json = request->json;
+    trials_aim(request, console->desk);
+    return request_run(request, console->desk);
 }
 
 static void start(Console *console, const char *line)

@@ -193,8 +193,7 @@ static json_t *stop(void *data, Progress *progress, GError **error)
     while (!*error && ledger->sweep.workers > 0 && ledger_is_over(ledger) &&
            progress_report(progress, "stopping", -1, error)) {
         g_usleep(LOOK_EVERY_US);
-        ledger_read(ledger, G_MAXINT, error);
-        ledger_watch(ledger);
+        ledger_catch_up(ledger, error);
     }
     return *error ? NULL : json_true();
 }

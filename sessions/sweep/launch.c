@@ -38,9 +38,8 @@ static bool await_worker(Ledger *ledger, const char *output, Progress *progress,
     for (int64_t end = g_get_monotonic_time() + PATIENCE_US; g_get_monotonic_time() < end;
          g_usleep(LOOK_EVERY_US)) {
         if (!progress_report(progress, "starting a worker", -1, error) ||
-            !ledger_read(ledger, G_MAXINT, error))
+            !ledger_catch_up(ledger, error))
             return false;
-        ledger_watch(ledger);
         if (ledger->sweep.workers > before || ledger_is_over(ledger))
             return true;
     }

@@ -136,8 +136,8 @@ static bool end(Ledger *ledger, Event event)
     return true;
 }
 
-/* A winner stands if a larger budget has found no other finalists. If it has, all of them run
- * again, since the losers' models are gone. */
+/* A winner stands if a larger budget has found no other finalists, and asks for no new finals.
+ * Otherwise all of them run again, since the losers' models are gone. */
 static bool choose(Ledger *ledger, Event event)
 {
     json_t *trials = json_object_get(event.json, "trials"), *number;
@@ -148,7 +148,9 @@ static bool choose(Ledger *ledger, Event event)
             return false;
     if (ledger->sweep.running->len > 0)
         return false;
-    if (ledger->naming && !json_equal(trials, json_object_get(ledger->finalists, "trials"))) {
+    bool stands = json_equal(trials, json_object_get(ledger->finalists, "trials")) &&
+                  !json_is_true(json_object_get(event.json, "again"));
+    if (ledger->naming && !stands) {
         g_ptr_array_set_size(ledger->sweep.finals, 0);
         g_clear_pointer(&ledger->naming, trial_free);
     }

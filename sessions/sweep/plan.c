@@ -237,11 +237,28 @@ static json_t *next_trial(const Plan *plan, double clock)
     return point ? start(number, 0, point) : NULL;
 }
 
+/* Whether the winner was named in haste, and there is now time to do much better. */
+static bool deserves_new_finals(const Plan *plan, double clock)
+{
+    const GPtrArray *finals = plan->ledger->sweep.finals;
+    int whole = 0;
+    double spent = 0;
+    for (guint i = 0; i < finals->len; i++) {
+        const Trial *final = finals->pdata[i];
+        whole += final->state != TRIAL_PRUNED;
+        spent += final->seconds;
+    }
+    return plan->ledger->naming && plan->definition->finalists > 0 &&
+           whole < count_finalists(plan) * plan->definition->final_seeds &&
+           finals_deadline(plan) - clock > 2 * spent;
+}
+
 /* As many seeds, and then as many finalists, as there is time for. */
 static json_t *choose_finalists(const Plan *plan, double clock)
 {
     const Ledger *ledger = plan->ledger;
-    if (ledger->finalists && ledger->judged == ledger->sweep.trials->len)
+    bool again = deserves_new_finals(plan, clock);
+    if (!again && ledger->finalists && ledger->judged == ledger->sweep.trials->len)
         return json_pack("{ss sO sO}", "is", "finalists", "trials",
                          json_object_get(ledger->finalists, "trials"), "seeds",
                          json_object_get(ledger->finalists, "seeds"));
@@ -256,7 +273,8 @@ static json_t *choose_finalists(const Plan *plan, double clock)
     for (int i = 0; i < count; i++)
         json_array_append_new(trials,
                               json_integer(((const Trial *)plan->leaders->pdata[i])->number));
-    return json_pack("{ss so si}", "is", "finalists", "trials", trials, "seeds", seeds);
+    return json_pack("{ss so si so*}", "is", "finalists", "trials", trials, "seeds", seeds, "again",
+                     again ? json_true() : NULL);
 }
 
 /* Seed by seed, so that finalists have had an equal chance if time runs out. */

@@ -37,9 +37,9 @@ static bool gather(json_t *given, json_t *base, json_t *space, GError **error)
 static bool check_comparable(json_t *space, GError **error)
 {
     static const char *const fixed[] = {
-        "data",         "train",      "dev",   "test",        "task",
-        "labels",       "encoding",   "split", "text_column", "aspect_column",
-        "label_column", "split_seed", "name",  "device",      "speed"};
+        "data",     "train",  "dev",         "test",          "task",         "labels",
+        "encoding", "split",  "text_column", "aspect_column", "label_column", "split_seed",
+        "name",     "device", "speed",       "threads",       "checkpoint"};
     if (json_object_get(space, "seed") || json_object_get(space, "fold"))
         return FAIL_USAGE(error, "a lucky seed or fold is no result; seeds=N and folds=N give each "
                                  "trial several");
@@ -79,6 +79,8 @@ static json_t *settle_base(json_t *base, const Definition *options, const Worksp
         (void)FAIL_USAGE(error, "a sweep needs something to learn from: train=FILE, or data=demo");
     else if (options->folds > 1 && json_object_get(settled, "dev"))
         (void)FAIL_USAGE(error, "folds hold out parts of train, so they cannot go with a dev file");
+    else if (options->folds > 1 && json_object_get(settled, "fold"))
+        (void)FAIL_USAGE(error, "folds gives each trial every fold; leave fold out");
     for (PartName part = 0; part < PART_COUNT && !*error; part++)
         if (g_str_equal(text_at(settled, part_names[part]), "-"))
             (void)FAIL_USAGE(error, "standard input cannot feed a sweep; name a file");

@@ -83,8 +83,7 @@ static json_t *go_out(void *data, Progress *progress, GError **error)
         return NULL;
     set_out(outing, ledger, progress, error);
     g_autoptr(GError) later = NULL;
-    ledger_read(ledger, G_MAXINT, &later);
-    ledger_watch(ledger);
+    ledger_catch_up(ledger, &later);
     g_autoptr(SlurmArray) array = slurm_array_load(shift->workspace, shift->name); /* with logs */
     bool untried = ledger->sweep.trials->len == 0 && ledger->sweep.workers == 0 && !array;
     g_autofree char *models = sweep_file(shift->workspace, shift->name, SWEEP_MODELS);

@@ -27,6 +27,33 @@ static json_t *leading_score(const Sweep *sweep)
                ?: json_real(score);
 }
 
+/* A list of the outcome's objects that name a kept run. */
+static json_t *run_holders(json_t *outcome)
+{
+    json_t *best = json_object_get(outcome, "best");
+    json_auto_t *all = json_pack("[O*]", best);
+    json_array_extend(all, json_object_get(outcome, "finalists"));
+    json_array_extend(all, json_object_get(best, "seeds"));
+    json_t *holders = json_array(), *each;
+    size_t i;
+    json_array_foreach (all, i, each)
+        if (*text_at(each, "run"))
+            json_array_append(holders, each);
+    return holders;
+}
+
+/* Without the runs that have since been renamed or removed. */
+static json_t *outcome_value(const Ledger *ledger)
+{
+    json_t *outcome = json_deep_copy(ledger->sweep.outcome), *holder;
+    json_auto_t *holders = run_holders(outcome);
+    size_t i;
+    json_array_foreach (holders, i, holder)
+        if (!sweep_made_run(ledger->workspace, ledger->sweep.name, text_at(holder, "run")))
+            json_object_del(holder, "run");
+    return outcome;
+}
+
 json_t *ledger_value(const Ledger *ledger, bool brief)
 {
     const Sweep *sweep = &ledger->sweep;
@@ -48,7 +75,7 @@ json_t *ledger_value(const Ledger *ledger, bool brief)
     for (guint i = 0; i < sweep->trials->len; i++)
         json_array_append_new(trials, trial_value(sweep->trials->pdata[i], sweep));
     json_object_set_new(value, "trials", trials);
-    json_object_update_new(value, json_deep_copy(sweep->outcome));
+    json_object_update_new(value, outcome_value(ledger));
     return value;
 }
 
@@ -65,13 +92,10 @@ const char *sweep_run_of(const Sweep *sweep, int trial)
 json_t *outcome_runs(json_t *outcome)
 {
     json_t *runs = json_object(), *holder;
-    json_t *lists[] = {json_object_get(outcome, "finalists"),
-                       json_object_get(json_object_get(outcome, "best"), "seeds")};
+    json_auto_t *holders = run_holders(outcome);
     size_t i;
-    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
-        json_array_foreach (lists[list], i, holder)
-            if (*text_at(holder, "run"))
-                json_object_set(runs, text_at(holder, "run"), json_null());
+    json_array_foreach (holders, i, holder)
+        json_object_set(runs, text_at(holder, "run"), json_null());
     return runs;
 }
 

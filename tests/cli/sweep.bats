@@ -69,6 +69,7 @@ LUA
     dymem compare "$winner" "$second" # which needs the same dev examples
 
     dymem rename "$second" spare
+    is s ".finalists | map(.run) == [\"$winner\", null, null]"
     json remove s
     holds ".removed == [\"$winner\", \"s\"]"
     [[ $(echo $(ls workspace/runs workspace/sweeps)) == *"again spare workspace/sweeps:" ]]
@@ -184,6 +185,18 @@ LUA
     dymem explain "$(jq -r .best.run <<<"$output")" "Nice [place]"
 }
 
+@test "a larger budget runs again the finals that time cut short, and a smaller one does not" {
+    json sweep "${TINY[@]}" epochs=1 speed=400 final_seeds=2 time=0.1s name=s
+    is "$(jq -r .best.run <<<"$output")" '.state == "stopped"'
+    local hasty=$(jq -c .best <<<"$output")
+    json resume s time=0.05s
+    holds ".best == $hasty"
+    json resume s time=1h
+    holds '[.best.seeds[].epochs] == [1, 1]'
+    is "$(jq -r .best.run <<<"$output")" '.state == "finished"'
+    [[ $(ls workspace/runs | wc -l) == 1 ]]
+}
+
 @test "tune needs only a file" {
     printf 'text,label\n' >texts.csv
     for i in {1..30}; do printf 'very good %d,positive\nbland %d,negative\n' "$i" "$i"; done >>texts.csv
@@ -277,6 +290,8 @@ LUA
     refuses 2 "seeds=N" sweep data=demo fold=1/2,2/2
     refuses 2 "seed must be a whole number" sweep data=demo seed=1..4
     refuses 2 "the same in every trial" sweep data=demo split=texts,random
+    refuses 2 "the same in every trial" sweep data=demo threads=1,2
+    refuses 2 "leave fold out" sweep data=demo hops=1,2 folds=2 fold=1/3
     refuses 2 "such as 90s" sweep data=demo hops=1..4 time=soon
     refuses 2 "cannot go with a dev file" sweep "${TINY[@]}" "dev=$ROOT/share/demo/test.xml" folds=3
     refuses 2 "such as 2/5" train data=demo fold=6/5

@@ -67,6 +67,10 @@ LUA
     press M-5
     shows '▸ +[12] +running +[0-9]'
     shows '╭ running ─.* [━┄╌] 1 '
+    enter 'stop'
+    shows 'trial .* stopped'
+    press F6
+    shows 'trial .* searching'
     enter 'stop live'
     shows 'trial .* stopped'
 
