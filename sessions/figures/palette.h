@@ -18,7 +18,7 @@ typedef enum {
     INK_TRAIN = INK_SERIES,
     INK_DEV,
     INK_PALE = INK_SERIES + HUES, /* the same, for what lies behind them */
-    INK_HEAT = INK_PALE + HUES,   /* the weakest of SHADES red grounds; orange, if safe */
+    INK_HEAT = INK_PALE + HUES,   /* the weakest of SHADES red grounds; rose, if safe */
     INK_COOL = INK_HEAT + SHADES, /* and of as many blue ones */
     INK_FOR = INK_COOL,           /* with orange ones, the two halves of the signed ramp */
     INK_AGAINST = INK_COOL + SHADES,

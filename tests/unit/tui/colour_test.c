@@ -167,11 +167,11 @@ static void to_cielab(Rgb colour, const double sight[3][3], double lab[3])
     lab[2] = 200 * (v[1] - v[2]);
 }
 
-/* The least distance in CIELAB under any sight. About 2 is just noticeable. */
-static double least_distance(Rgb first, Rgb second)
+/* The least distance in CIELAB under any of the first sights. About 2 is just noticeable. */
+static double least_distance(Rgb first, Rgb second, size_t sight_count)
 {
     double least = INFINITY, a[3], b[3];
-    for (size_t sight = 0; sight < G_N_ELEMENTS(sights); sight++) {
+    for (size_t sight = 0; sight < sight_count; sight++) {
         to_cielab(first, sights[sight], a);
         to_cielab(second, sights[sight], b);
         least = fmin(least, hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]));
@@ -179,12 +179,20 @@ static double least_distance(Rgb first, Rgb second)
     return least;
 }
 
-static double apart(const Look *look, Ink first, Ink second)
+enum { RED_GREEN_SIGHTS = 3 };
+
+static double apart_under(const Look *look, Ink first, Ink second, size_t sight_count)
 {
     Paint a = seen(look, first), b = seen(look, second);
     Rgb page = seen(look, INK_TEXT).ground;
     bool by_text = a.ground == page || b.ground == page;
-    return fmax(least_distance(a.ground, b.ground), by_text ? least_distance(a.text, b.text) : 0);
+    return fmax(least_distance(a.ground, b.ground, sight_count),
+                by_text ? least_distance(a.text, b.text, sight_count) : 0);
+}
+
+static double apart(const Look *look, Ink first, Ink second)
+{
+    return apart_under(look, first, second, G_N_ELEMENTS(sights));
 }
 
 enum { FAINTLY = 10, PLAINLY = 20, DASHES = 3 };
@@ -199,6 +207,10 @@ static void check_safe(const Look *look, Theme theme)
             double least = a && b ? PLAINLY : FAINTLY;
             demand(look, INK_FOR + a, apart(look, INK_FOR + a, INK_AGAINST + b), least);
             demand(look, INK_COOL + a, apart(look, INK_COOL + a, INK_HEAT + b), least);
+            if (look->colours >= COLOURS_256 && a && b)
+                demand(look, INK_HEAT + b,
+                       apart_under(look, INK_AGAINST + a, INK_HEAT + b, RED_GREEN_SIGHTS),
+                       b > 1 ? PLAINLY : FAINTLY);
         }
     for (Ink a = INK_GOOD; a <= INK_BAD; a++)
         for (Ink b = a + 1; b <= INK_BAD; b++)
