@@ -23,12 +23,26 @@ Look look_new(int count, ThemeChoice choice)
     return look;
 }
 
+static bool claims_direct(void)
+{
+    return g_strv_contains((const char *[]){"truecolor", "24bit", NULL}, variable("COLORTERM"));
+}
+
+char *look_direct_terminal(void)
+{
+    static const char suffix[] = "-256color";
+    const char *term = variable("TERM");
+    return claims_direct() && g_str_has_suffix(term, suffix)
+               ? g_strdup_printf("%.*s-direct", (int)(strlen(term) - strlen(suffix)), term)
+               : NULL;
+}
+
 static int colours_of_stream(int descriptor)
 {
-    const char *term = variable("TERM"), *depth = variable("COLORTERM");
+    const char *term = variable("TERM");
     if (!isatty(descriptor) || !*term || g_str_equal(term, "dumb"))
         return 0;
-    if (g_str_equal(depth, "truecolor") || g_str_equal(depth, "24bit") || strstr(term, "direct"))
+    if (claims_direct() || strstr(term, "direct"))
         return 1 << 24;
     return strstr(term, "256") ? 256 : strstr(term, "16color") ? 16 : 8;
 }

@@ -23,6 +23,9 @@ Look look_new(int count, ThemeChoice choice);
 /* For a stream, from the environment alone. One that is no terminal gets no colour. */
 Look look_of_stream(int descriptor, ThemeChoice choice);
 
+/* If COLORTERM promises 24 bits where TERM says 256 colours, terminfo's name for that; or NULL. */
+char *look_direct_terminal(void);
+
 /* Whether the theme's page is painted over the terminal's ground. */
 bool look_paints_page(const Look *look);
 

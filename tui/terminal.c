@@ -117,9 +117,11 @@ Terminal *terminal_open(ThemeChoice choice, GError **error)
     terminal->in = fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), "r");
     terminal->out = fdopen(rescue.descriptor, "w");
     /* A new terminal's name is often unknown at the far end of SSH; all of them speak xterm. */
-    if (terminal->in && terminal->out)
-        terminal->screen = newterm(NULL, terminal->out, terminal->in)
-                               ?: newterm("xterm-256color", terminal->out, terminal->in);
+    g_autofree char *direct = look_direct_terminal();
+    const char *names[] = {direct, g_getenv("TERM"), "xterm-256color"};
+    for (size_t i = 0; terminal->in && terminal->out && i < G_N_ELEMENTS(names); i++)
+        if (names[i] && !terminal->screen)
+            terminal->screen = newterm(names[i], terminal->out, terminal->in);
     if (!terminal->screen || !tigetstr("cup")) {
         if (terminal->screen)
             endwin();

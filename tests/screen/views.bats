@@ -106,6 +106,7 @@ load tmux
     dymem pin 'Nice [place]' # one row leaves room for the scale, which has every shade
     shell
     for case in 'TERM=screen|[41m' 'TERM=tmux-direct|[48;2;214;31;34m' \
+        'COLORTERM=truecolor|[48;2;214;31;34m' 'TERM=screen-256color COLORTERM=24bit|[48;5;160m' \
         'DYMEM_THEME=light|[48;5;203m'; do
         launch "${case%|*}"
         eventually has_colour "${case#*|}"
