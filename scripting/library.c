@@ -11,10 +11,37 @@
 
 /* ---- dymem.COMMAND(...) ---- */
 
+/* A list of names as the prompt writes it, with commas between; or NULL, if it is anything else. */
+static char *joined(json_t *list)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    size_t i;
+    json_t *name;
+    json_array_foreach (list, i, name) {
+        if (!json_is_string(name))
+            return NULL;
+        g_string_append_printf(names, "%s%s", i ? "," : "", json_string_value(name));
+    }
+    return json_array_size(list) ? g_strdup(names->str) : NULL;
+}
+
+static void join_options(Request *request)
+{
+    for (const Option *option = request->command->options; option->name; option++) {
+        g_autofree char *names = joined(json_object_get(request->options, option->name));
+        if (names && !option->table)
+            json_object_set_new(request->options, option->name, json_string(names));
+    }
+}
+
 static bool add_word(Request *request, json_t *word, GError **error)
 {
+    char *names = joined(word);
+    if (names)
+        return request_add(request, names), true;
     if (!json_is_string(word) && !json_is_number(word))
-        return json_is_null(word) || FAIL_USAGE(error, "an argument must be a string or a number");
+        return json_is_null(word) ||
+               FAIL_USAGE(error, "an argument must be a string or a number, or a list of names");
     char *number = json_is_number(word) ? g_strdup_printf("%.14g", json_number_value(word)) : NULL;
     request_add(request, number ?: g_strdup(json_string_value(word)));
     return true;
@@ -62,9 +89,13 @@ static json_t *ask(lua_State *lua, const char *name, GError **error)
     g_autoptr(Request) request = request_new(command);
     for (int i = 1; i <= lua_gettop(lua); i++) {
         json_auto_t *argument = value_to_json_with(lua, i, take_function, request, error);
-        if (!argument || !add_argument(request, argument, error))
+        /* In explain({a, b}, text), the table is the runs, and not the first two words. */
+        bool lists_runs = i == 1 && command->arguments->kind == ARGUMENT_RUNS &&
+                          json_is_array(argument) && lua_isstring(lua, 2);
+        if (!argument || !(lists_runs ? add_word : add_argument)(request, argument, error))
             return NULL;
     }
+    join_options(request);
     if (host_of(lua)->shipped && defaults_apply_to(command))
         json_object_set_new(request->options, "defaults", json_false());
     bool wait = !json_is_false(json_object_get(request->options, "wait"));

@@ -35,6 +35,19 @@ assert(select(2, pcall(result.stop)):find("write run:stop"))
 LUA
 }
 
+@test "a list of runs stands for their names with commas between" {
+    script <<'LUA'
+local a, b = dymem.train(quick{epochs = 1}), dymem.train(quick{epochs = 1})
+for _, rows in ipairs{dymem.explain({a, b}, "Hot [tea]"), dymem.explain{{a.run, b}, "Hot [tea]"}} do
+  assert(#rows == 2 and rows[1].run == a.run and rows[2].run == b.run and rows[2].text == "Hot tea")
+end
+assert(dymem.explain({a, "Hot [tea]"}, {hop = 1})[1].text == "Hot tea")
+assert(dymem.errors{a, word = {"not", "never"}}.count == dymem.errors{a, word = "not,never"}.count)
+dymem.export(dymem.runs(), "results.md")
+LUA
+    [[ $(grep -c holo- results.md) == 2 ]]
+}
+
 @test "on_epoch sees each epoch's weights, changes settings, and finishes a run" {
     script <<'LUA'
 local seen = {}

@@ -7,7 +7,7 @@ dymem = {}
 dymem.version = ""
 
 ---@alias dymem.Source string|dymem.Dataset # A file, a name in the catalogue, or a data set
----@alias dymem.Word string|number|dymem.Run|dymem.Dataset
+---@alias dymem.Word string|number|dymem.Run|dymem.Dataset|(string|dymem.Run)[]
 ---@alias dymem.OnEpoch fun(at: dymem.Epoch): dymem.Settings|"finish"|false|nil
 
 ---@class dymem.Options
