@@ -5,6 +5,7 @@
 #include "scripting/line.h"
 #include "scripting/talk/talk.h"
 #include "sessions/attention.h"
+#include "sessions/sweep.h"
 
 bool typing_wants_sentences(const Desk *desk)
 {
@@ -33,6 +34,15 @@ static bool looks_technical(const Word *word)
             (*sign == '=' || *sign == '*' || (sign[1] && strspn(sign, ".!?") < strlen(sign))));
 }
 
+static bool is_catalogued(const Desk *desk, const Command *command, const char *name)
+{
+    if (!command_has_argument(command, ARGUMENT_DATA) &&
+        !command_has_argument(command, ARGUMENT_ENTRY))
+        return false;
+    g_auto(GStrv) names = catalogue_names(workbench_places(desk->workbench), NULL);
+    return g_strv_contains((const char *const *)names, name);
+}
+
 static bool is_plain(const Desk *desk, const Command *command, const Word *word)
 {
     const Argument *argument = command->arguments;
@@ -41,7 +51,8 @@ static bool is_plain(const Desk *desk, const Command *command, const Word *word)
         return false;
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     json_auto_t *topic = argument->kind == ARGUMENT_TOPIC ? help_on(word->text, NULL) : NULL;
-    return !topic && !browse_find(desk->workbench, word->text, runs, NULL);
+    return !topic && !browse_find(desk->workbench, word->text, runs, NULL) &&
+           !sweep_exists(desk->workbench, word->text) && !is_catalogued(desk, command, word->text);
 }
 
 bool typing_is_sentence(const Desk *desk, const char *line)

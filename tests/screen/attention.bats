@@ -31,6 +31,8 @@ columns_of() {
     shows '^│ staff +hop 1 +Lovely staff'
     press C-c
     shows '^│ soup +hop 1'
+    enter 'eval demo'
+    shows 'first: macro-F1'
     enter 'view log'
     shows '╭ log'
     off_screen 'stop by'
