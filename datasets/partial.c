@@ -34,7 +34,7 @@ static bool lock(const char *path, int *fd, Progress *progress, GError **error)
         if (locked && still_named(*fd, path))
             return true;
         close(*fd);
-        if (!sound || !progress_report(progress, "waiting for another process", -1, error))
+        if (!sound || !progress_report(progress, "waiting for the same file", -1, error))
             return false;
     }
 }
