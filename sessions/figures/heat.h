@@ -17,6 +17,8 @@ typedef struct {
     int hop;      /* from 0, or one of the above; a model with fewer hops shows its last */
     bool parts;   /* under each hop, the "parts" of explanations that have them */
     bool numbers; /* whoever places the words is to put heat_number() with each */
+    bool terse; /* and to save room: no blank rows, and only heavy words numbered for want of colour
+                 */
 } HeatOptions;
 
 typedef struct {

@@ -83,6 +83,19 @@ save() { sed "$1" deck.lua >deck.new && mv deck.new deck.lua; }
     eventually both
 }
 
+@test "a long sentence takes the heading's room, and is then cut at a whole row" {
+    present 7 '^ Look'
+    long='The [pizza] was really delicious but the [waiter] was rude and we waited for an hour, and then for another hour, and then left'
+    enter "$long"
+    shows 'then left'
+    [[ $(screen | grep -c 'then left') == 4 ]]
+    off_screen 'Look|…'
+    enter "$long with no [tip]"
+    shows '^ +…$'
+    press C-c
+    shows '^ Look'
+}
+
 @test "nothing typed in a prompt scene ends the talk" {
     present 9 'dymem> 6 \* 7'
     press Enter && shows '^ *42'

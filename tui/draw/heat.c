@@ -125,16 +125,24 @@ static int stave_end(const Score *score, int first)
     return end;
 }
 
+/* Whether a blank row parts the staves of an aspect's rows. */
+static bool is_parted(Canvas canvas, const Score *score, const HeatRow *rows, int count)
+{
+    bool stacked = count > 1 || rows->line_count > 1 || has_numbers_below(canvas, score->heat);
+    return stacked && score->answered && !score->heat->options.terse &&
+           stave_end(score, 0) < score->block->word_count;
+}
+
 /* The rows of one aspect, to the right of its name. */
 static int draw_staves(Canvas canvas, const Score *score, const HeatRow *rows, int count)
 {
     const Columns *columns = &score->columns;
     Canvas verdicts = canvas_from(canvas, columns->run + columns->label + columns->words, 0);
-    bool stacked = count > 1 || rows->line_count > 1 || has_numbers_below(canvas, score->heat);
+    bool parted = is_parted(canvas, score, rows, count);
     int y = 0;
     Stretch words = {0};
     do {
-        y += words.to && stacked && score->answered;
+        y += words.to && parted;
         words = (Stretch){words.to, stave_end(score, words.to)};
         for (const HeatRow *row = rows; row < rows + count; row++) {
             int used = draw_row(canvas_from(canvas, 0, y), score, row, words);
@@ -174,7 +182,7 @@ static int draw_block(Canvas canvas, Score score)
     for (int count; rows < end; rows += count) {
         for (count = 1; rows + count < end && rows[count].same_aspect;)
             count++;
-        y += y ? score.style.gap : 0;
+        y += y ? MAX(score.style.gap, is_parted(canvas, &score, rows, count)) : 0;
         y += draw_aspect(canvas_from(canvas, 0, y), &score, rows, count);
     }
     return y;

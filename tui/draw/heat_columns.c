@@ -7,6 +7,13 @@ enum { PATH_LABEL_MOST = 14, OTHERS_FROM = 90 };
  * can be followed. */
 enum { WORDS_LEAST = 40, PLAIN_WORDS_LEAST = 56, VERDICT_REACH = 80 };
 
+/* Of those that would be shaded; a terse figure leaves out the lighter shades. */
+static bool is_numbered(const Heat *heat, Ink ink)
+{
+    return heat->options.numbers ||
+           (ink != INK_TEXT && (!heat->options.terse || (ink - INK_HEAT) % SHADES >= SHADES / 2));
+}
+
 char *word_text(Canvas canvas, const Heat *heat, const HeatRow *row, const HeatLine *line,
                 int index)
 {
@@ -18,7 +25,7 @@ char *word_text(Canvas canvas, const Heat *heat, const HeatRow *row, const HeatL
         g_string_append(text, HEAT_UNKNOWN_MARK);
     if (bracketed && (index + 1 == row->word_count || !word[1].term))
         g_string_append(text, "]");
-    if (plain && !row->objection && (line->inks[index] != INK_TEXT || heat->options.numbers))
+    if (plain && !row->objection && is_numbered(heat, line->inks[index]))
         g_string_append_printf(text, "(%s)", heat_number(line, index).text);
     return g_string_free(text, false);
 }
@@ -120,6 +127,19 @@ static void economise(Canvas canvas, const Heat *heat, Columns *columns)
     }
 }
 
+/* Rows that are set one above another all wrap if one does, so what stands to their right goes if
+ * that keeps them whole. */
+static void avoid_wrapping(Canvas canvas, Columns *columns, int widest)
+{
+    Columns spare = *columns;
+    spare.others = 0;
+    if (room_for_words(canvas, &spare) < widest)
+        spare.bar = 0;
+    if (columns->run + columns->label && room_for_words(canvas, columns) < widest &&
+        room_for_words(canvas, &spare) >= widest)
+        *columns = spare;
+}
+
 Columns columns_measure(Canvas canvas, const Heat *heat, HeatStyle style)
 {
     Columns columns = {.bar = canvas.width >= 110 ? 12 : 6};
@@ -144,7 +164,9 @@ Columns columns_measure(Canvas canvas, const Heat *heat, HeatStyle style)
         can_shorten(heat))
         columns.others = OTHERS_MOST * (GUTTER + SHORT_VERDICT + NUMBER_WIDTH);
     economise(canvas, heat, &columns);
-    int room = room_for_words(canvas, &columns), widest = widest_words(canvas, heat);
+    int widest = widest_words(canvas, heat);
+    avoid_wrapping(canvas, &columns, widest);
+    int room = room_for_words(canvas, &columns);
     columns.words = MAX(room > widest + VERDICT_REACH ? widest + GUTTER : room, 4);
     return columns;
 }

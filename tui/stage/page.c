@@ -28,10 +28,11 @@ static bool headings_fit(Canvas canvas, const Deck *deck, int scale)
     return all;
 }
 
-static int draw_heading(Canvas canvas, const Talk *talk)
+static int draw_heading(Canvas canvas, const Talk *talk, bool may_be_large)
 {
     const char *heading = text_at(talk_slide(talk)->fields, "heading");
-    for (int scale = canvas.grid->height / ROWS_PER_SCALE; scale > 0 && *heading; scale--)
+    for (int scale = may_be_large * canvas.grid->height / ROWS_PER_SCALE; scale > 0 && *heading;
+         scale--)
         if (headings_fit(canvas, talk->deck, scale))
             return draw_banner(canvas, INK_ACCENT, heading, scale, false) + scale;
     int y = draw_prose(canvas, heading, (ProseStyle){.pen = INK_ACCENT | BOLD});
@@ -50,6 +51,33 @@ static void draw_caption(Canvas *canvas, const Slide *slide)
     int rows = MIN(draw_prose(canvas_hidden(*canvas), caption, style), canvas->height / 3);
     draw_prose(canvas_cut_bottom(canvas, rows), caption, style);
     canvas_cut_bottom(canvas, rows && canvas->grid->height >= ROOMY_FROM);
+}
+
+static int caption_rows(Canvas canvas, const Slide *slide)
+{
+    Canvas rest = canvas_hidden(canvas);
+    draw_caption(&rest, slide);
+    return canvas.height - rest.height;
+}
+
+/* Returns what is left. To keep the figure whole the heading shrinks, then the caption goes, and
+ * then the heading. */
+static Canvas draw_surround(Canvas canvas, const Scene *scene)
+{
+    const Talk *talk = scene->desk->talk;
+    const Slide *slide = talk_slide(talk);
+    int spare = slide->kind == SLIDE_ATTENTION
+                    ? canvas.height - slide_attention_least_rows(canvas, scene)
+                    : G_MAXINT;
+    bool captioned = !exhibit_has_strayed(&talk->exhibit); /* it is about the deck's sentence */
+    int caption = captioned ? caption_rows(canvas, slide) : 0;
+    bool large = draw_heading(canvas_hidden(canvas), talk, true) + caption <= spare;
+    int heading = draw_heading(canvas_hidden(canvas), talk, large);
+    if (slide->kind != SLIDE_TITLE && heading <= spare)
+        cut_top(&canvas, draw_heading(canvas, talk, large));
+    if (captioned && heading + caption <= spare)
+        draw_caption(&canvas, slide);
+    return canvas;
 }
 
 /* ---- The speaker's line ---- */
@@ -107,12 +135,8 @@ static void draw_notice(Canvas canvas, const Stage *stage, const Scene *scene)
 static void draw_slide(Canvas canvas, const Stage *stage, Scene *scene, int *cursor_x,
                        int *cursor_y)
 {
-    const Talk *talk = scene->desk->talk;
-    const Slide *slide = talk_slide(talk);
-    if (slide->kind != SLIDE_TITLE)
-        cut_top(&canvas, draw_heading(canvas, talk));
-    if (!exhibit_has_strayed(&talk->exhibit)) /* it is about the deck's sentence */
-        draw_caption(&canvas, slide);
+    const Slide *slide = talk_slide(scene->desk->talk);
+    canvas = draw_surround(canvas, scene);
     switch (slide->kind) {
     case SLIDE_TITLE: slide_draw_title(canvas, slide); break;
     case SLIDE_TEXT: slide_draw_text(canvas, slide); break;

@@ -79,7 +79,14 @@ typedef struct {
     int hop;    /* for views that leave it to the room */
     bool keyed; /* each view has its key row */
     int gap;
+    bool terse;
 } Spacing;
+
+static Spacing tightest(const Exhibit *exhibit, bool terse)
+{
+    /* Only their key rows tell stacked views apart. */
+    return (Spacing){LAST_HOP, .keyed = exhibit->count > 1, .terse = terse};
+}
 
 static int draw_views(Canvas canvas, const Exhibit *exhibit, Spacing spacing, Targets *targets)
 {
@@ -87,6 +94,7 @@ static int draw_views(Canvas canvas, const Exhibit *exhibit, Spacing spacing, Ta
     for (int i = 0; i < exhibit->count; i++) {
         Attention view = *exhibit->views[i];
         view.options.hop = view.options.hop == FITTING_HOPS ? spacing.hop : view.options.hop;
+        view.options.terse = spacing.terse;
         y += i ? spacing.gap + 1 : 0;
         if (spacing.keyed)
             draw_key_row(canvas_from(canvas, 0, y), &view);
@@ -99,20 +107,30 @@ static int draw_views(Canvas canvas, const Exhibit *exhibit, Spacing spacing, Ta
     return y;
 }
 
+int slide_attention_least_rows(Canvas canvas, const Scene *scene)
+{
+    const Exhibit *exhibit = &scene->desk->talk->exhibit;
+    canvas.height = 1;
+    return draw_views(canvas_hidden(canvas), exhibit, tightest(exhibit, true), NULL);
+}
+
 void slide_draw_attention(Canvas canvas, const Scene *scene)
 {
     const Exhibit *exhibit = &scene->desk->talk->exhibit;
-    bool stacked = exhibit->count > 1; /* only their key rows tell them apart */
-    const Spacing spacings[] = {{canvas.height >= HOPS_FROM ? EVERY_HOP : LAST_HOP, true, 1},
-                                {LAST_HOP, true, 1},
-                                {LAST_HOP, true, 0},
-                                {LAST_HOP, stacked, 0}};
+    const Spacing spacings[] = {{canvas.height >= HOPS_FROM ? EVERY_HOP : LAST_HOP, true, .gap = 1},
+                                {LAST_HOP, true, .gap = 1},
+                                {LAST_HOP, true, .gap = 0},
+                                tightest(exhibit, false),
+                                tightest(exhibit, true)};
     int rows = G_MAXINT;
     size_t tried = 0;
     while (rows > canvas.height && tried < G_N_ELEMENTS(spacings))
         rows = draw_views(canvas_hidden(canvas), exhibit, spacings[tried++], NULL);
+    if (rows > canvas.height) { /* on a row of its own, as the last column holds numbers */
+        mark_if_cut(canvas, rows);
+        canvas_cut_bottom(&canvas, 1);
+    }
     draw_views(settle(canvas, rows), exhibit, spacings[tried - 1], scene->targets);
-    mark_if_cut(canvas, rows);
 }
 
 /* ---- Charts ---- */

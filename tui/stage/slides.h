@@ -12,3 +12,6 @@ void slide_draw_training(Canvas canvas, const Scene *scene);
 void slide_draw_curves(Canvas canvas, const Scene *scene);
 void slide_draw_confusion(Canvas canvas, const Slide *slide);
 void slide_draw_attention(Canvas canvas, const Scene *scene);
+
+/* The fewest rows in which that can show everything, at the canvas's width. */
+int slide_attention_least_rows(Canvas canvas, const Scene *scene);
