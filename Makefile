@@ -3,10 +3,12 @@
 # make fuzz    fuzz the parsers, with clang      make oracle  check it against PyTorch
 # make gpu-check  check the CUDA back end on a card      make gpu-bundle  pack that check
 # make test-slurm  sweeps on a private Slurm
+# make install, uninstall, deb, test-install and test-bare: see share/doc/install.md
+# make picture  photograph the workbench for the README
 #
 # SANITIZE=address,undefined or SANITIZE=thread builds and tests in a folder of its own.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(firstword $(subst $(comma), ,$(SANITIZE))))
@@ -157,7 +159,7 @@ $(FUZZERS:%=$(BUILD)/%): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(datasets)
 	@echo "  link  $@"
 	@$(CC) $(CODE_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-include tests/cuda/rules.mk
+include tests/cuda/rules.mk share/release/rules.mk
 
 clean:
 	rm -rf build

@@ -5,7 +5,7 @@ set -eu
 
 build="gcc libc6-dev pkg-config libncurses-dev libreadline-dev liblua5.4-dev libopenblas-dev
        libfftw3-dev libglib2.0-dev libxml2-dev libjansson-dev libxxhash-dev
-       libicu-dev libarchive-dev libisal-dev libcurl4-openssl-dev"
+       libicu-dev libarchive-dev libisal-dev libcurl4-openssl-dev ca-certificates"
 test="g++ libcmocka-dev bats jq tmux procps ncurses-term
       libxml2-utils librsvg2-bin texlive-latex-base poppler-utils"
 lint="clang-format clang-tidy lua-check python3-venv"
@@ -14,6 +14,10 @@ bench="time"
 bundle="python3 xz-utils libacl1-dev libbz2-dev liblz4-dev liblzma-dev libzstd-dev nettle-dev"
 fuzz="clang libclang-rt-dev"
 slurm="slurmctld slurmd slurm-client munge faketime libnss-wrapper"
+deb="dpkg-dev"
+installed="git man-db zsh bash-completion"
+bare="git debootstrap"
+picture="xterm xvfb xauth imagemagick fonts-dejavu-core"
 
 wanted=
 for group; do
@@ -26,6 +30,10 @@ for group; do
     bundle) wanted="$wanted $bundle" ;;
     fuzz) wanted="$wanted $fuzz" ;;
     slurm) wanted="$wanted $slurm" ;;
+    deb) wanted="$wanted $deb" ;;
+    installed) wanted="$wanted $installed" ;;
+    bare) wanted="$wanted $bare" ;;
+    picture) wanted="$wanted $picture" ;;
     *) echo "packages.sh: no group is named $group" >&2 && exit 2 ;;
     esac
 done
