@@ -162,7 +162,7 @@ bool source_select(Source *source, const char *member, GError **error)
     return source->selected = walk_zip(source, member, error);
 }
 
-bool source_has(const Source *source, const char *member)
+static bool source_has(const Source *source, const char *member)
 {
     return source->members &&
            g_ptr_array_find_with_equal_func(source->members, member, g_str_equal, NULL);

@@ -39,5 +39,4 @@ double source_fraction(const Source *source);
 /* A workbook is a zip of parts, and has no bytes until source_select() picks one. */
 bool source_is_workbook(const Source *source);
 const char *source_sheet(const Source *source); /* from BOOK.xlsx:SHEET, or NULL */
-bool source_has(const Source *source, const char *member);
 bool source_select(Source *source, const char *member, GError **error);

@@ -19,11 +19,6 @@ Job *views_handle_view(const Call *call, G_GNUC_UNUSED GError **error)
     return job_ready(json_string(view_choices[call->desk->view]), NULL);
 }
 
-int views_hop(const Desk *desk, int count)
-{
-    return desk->hop && desk->hop <= count ? desk->hop - 1 : count - 1;
-}
-
 Job *views_handle_hop(const Call *call, GError **error)
 {
     Run *run = workbench_find(call->workbench, NULL, error);
@@ -31,7 +26,8 @@ Job *views_handle_hop(const Call *call, GError **error)
         return NULL;
     json_t *row = json_array_get(attention_rows(call->desk->attention), 0);
     int count = MAX(json_array_size(json_object_get(row, "attention")), 1);
-    guint64 hop = (views_hop(call->desk, count) + 1) % count + 1;
+    int shown = call->desk->hop ? MIN(call->desk->hop, count) : count;
+    guint64 hop = shown % count + 1;
     if (call->words[0] && !g_ascii_string_to_unsigned(call->words[0], 10, 1, count, &hop, NULL)) {
         (void)FAIL_USAGE(error, "%s has hops 1 to %d", run->name, count);
         return NULL;

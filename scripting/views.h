@@ -11,6 +11,3 @@ Handler views_handle_view, views_handle_hop, views_handle_scroll;
 /* So that the workbench reopens where it was. Restore once, after workbench_watch(). */
 void views_save(const Desk *desk);
 void views_restore(Desk *desk);
-
-/* The hop that is shown, from 0, of a model with `count` of them. */
-int views_hop(const Desk *desk, int count);

@@ -60,11 +60,10 @@ static void read_cell(Table *table, Span cell)
 static bool examples_next(Table *table, GError **error)
 {
     Span line;
-    if (!input_filled_line(table->input, &line, error))
+    if (!table_start_row(table, &line, error))
         return false;
-    if ((table->ended = !line.begin))
+    if (table->ended)
         return true;
-    table->line = input_line_number(table->input);
     for (const char *tab; table->cells->len < table->names->len; line.begin = tab + 1) {
         tab = memchr(line.begin, '\t', span_length(line));
         read_cell(table, (Span){line.begin, tab ?: line.end});

@@ -155,11 +155,10 @@ static bool next_line(Table *table, GError **error)
 {
     Span line;
     json_error_t fault;
-    if (!input_filled_line(table->input, &line, error))
+    if (!table_start_row(table, &line, error))
         return false;
-    if ((table->ended = !line.begin))
+    if (table->ended)
         return true;
-    table->line = input_line_number(table->input);
     json_auto_t *record = parse(line, 0, &fault);
     if (record)
         add_record(table, record);

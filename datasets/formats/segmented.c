@@ -51,11 +51,10 @@ static void add_example(Table *table, GString *text, GString *term, const GStrin
 static bool segmented_next(Table *table, GError **error)
 {
     Span line;
-    if (!input_filled_line(table->input, &line, error))
+    if (!table_start_row(table, &line, error))
         return false;
-    if ((table->ended = !line.begin))
+    if (table->ended)
         return true;
-    table->line = input_line_number(table->input);
     if (!segmented_recognise(line))
         return FAIL_AT(table->input, table->line, error,
                        "expected a text with " PLACEHOLDER " in place of its term");

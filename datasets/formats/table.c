@@ -89,6 +89,15 @@ bool table_must_answer(Table *table)
     return table->options->unlabelled && !input_ready(table->input, 1, true, 0);
 }
 
+bool table_start_row(Table *table, Span *line, GError **error)
+{
+    if (!input_filled_line(table->input, line, error))
+        return false;
+    table->line = input_line_number(table->input);
+    table->ended = !line->begin;
+    return true;
+}
+
 bool table_glance(Table *table, Span *line, GError **error)
 {
     do

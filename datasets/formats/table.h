@@ -73,6 +73,9 @@ void table_add_offsets(Table *table, const char *text, size_t begin, size_t end)
 void table_begin_cell(Table *table);
 void table_end_cell(Table *table);
 
+/* Reads the next line that is not blank, as the row's first; if there is none, sets `ended`. */
+bool table_start_row(Table *table, Span *line, GError **error);
+
 /* The first line that is not blank, or the start of it: a document may be one line of any length.
  */
 bool table_glance(Table *table, Span *line, GError **error);

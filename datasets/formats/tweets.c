@@ -88,15 +88,6 @@ static Span take_field(Span *line)
     return unwrap(unicode_trim(field));
 }
 
-static bool start_row(Table *table, Span *line, GError **error)
-{
-    if (!input_filled_line(table->input, line, error))
-        return false;
-    table->line = input_line_number(table->input);
-    table->ended = !line->begin;
-    return true;
-}
-
 /* An id that has been through a spreadsheet reads 2.6E+17. */
 static bool is_number(Span field)
 {
@@ -107,7 +98,7 @@ static bool tweets_next(Table *table, GError **error)
 {
     enum { ID, LABEL, TEXT };
     Span line;
-    if (!start_row(table, &line, error) || table->ended)
+    if (!table_start_row(table, &line, error) || table->ended)
         return table->ended;
     Span id = take_field(&line), label = take_field(&line);
     if (is_number(label))
@@ -148,7 +139,7 @@ const Format tweets_format = {
 static bool emotions_next(Table *table, GError **error)
 {
     Span line;
-    if (!start_row(table, &line, error) || table->ended)
+    if (!table_start_row(table, &line, error) || table->ended)
         return table->ended;
     Span id = take_field(&line);
     id.end -= span_length(id) && id.end[-1] == ':';

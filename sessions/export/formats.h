@@ -24,11 +24,6 @@ void table_write_markdown(const Tabular *table, GString *out);
 void markdown_escape_into(GString *out, const char *text);
 void table_write_latex(const Tabular *table, GString *out);
 
-/* Appends `text`, with each of `specials` replaced by the escape of the same index, and control
- * characters by U+FFFD. */
-void escape_into(GString *out, const char *text, const gunichar *specials,
-                 const char *const *escapes);
-
 /* The same for the content of an element of SVG or HTML, and for LaTeX's text. */
 void escape_xml(GString *out, const char *text);
 void escape_latex(GString *out, const char *text);

@@ -2,8 +2,10 @@
 
 #include "datasets/writer.h"
 
-void escape_into(GString *out, const char *text, const gunichar *specials,
-                 const char *const *escapes)
+/* Appends `text`, with each of `specials` replaced by the escape of the same index, and control
+ * characters by U+FFFD. */
+static void escape_into(GString *out, const char *text, const gunichar *specials,
+                        const char *const *escapes)
 {
     for (; *text; text = g_utf8_next_char(text)) {
         gunichar glyph = g_utf8_get_char(text);

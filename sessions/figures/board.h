@@ -79,8 +79,6 @@ char *board_measure(const Board *board);
 /* With as many digits as the sweep's scores need. */
 Digits board_digits(const Board *board, double score);
 
-Ink board_state_ink(TrialState state);
-
 /* At most `count` rows from `first`. Settings come by importance, so narrow screens keep the best.
  */
 Tabular *board_table(const Board *board, int first, int count);

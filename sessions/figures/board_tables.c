@@ -21,7 +21,7 @@ Digits board_digits(const Board *board, double score)
     return digits;
 }
 
-Ink board_state_ink(TrialState state)
+static Ink state_ink(TrialState state)
 {
     static const Ink inks[] = {[TRIAL_RUNNING] = INK_ACCENT,
                                [TRIAL_WAITING] = INK_WARNING,
@@ -67,7 +67,7 @@ static void add_row(Tabular *table, const Board *board, const BoardRow *row)
     const Trial *trial = board_trial(board, row);
     Ink ink = row->state == TRIAL_PRUNED || row->state == TRIAL_FAILED ? INK_MUTED : INK_TEXT;
     tabular_add(table, ink, "%d", row->number);
-    tabular_add(table, board_state_ink(row->state), "%s", state_name(row));
+    tabular_add(table, state_ink(row->state), "%s", state_name(row));
     tabular_add(table, ink, "%s", board_digits(board, row->score).text);
     if (board->sweep->finals->len)
         add_fresh(table, board, &row->fresh);
@@ -123,7 +123,7 @@ Tabular *board_facts(const Board *board, const BoardRow *row, bool with_settings
     const Trial *trial = board_trial(board, row);
     Tabular *table = tabular_new("|", true);
     add_name(table, "state");
-    tabular_add(table, board_state_ink(row->state), "%s", state_name(row));
+    tabular_add(table, state_ink(row->state), "%s", state_name(row));
     if (*text_at(trial->facts, "error")) {
         add_name(table, "error");
         tabular_add(table, INK_BAD, "%s", text_at(trial->facts, "error"));
