@@ -8,6 +8,16 @@
 #include "sessions/group.h"
 #include "sessions/sweep.h"
 
+/* The first command whose summary starts with the word, as that of remove does with "delete". */
+static const char *command_for_verb(const char *word)
+{
+    const Command *command;
+    for (int i = 0, length = strlen(word); (command = command_at(i)); i++)
+        if (!g_ascii_strncasecmp(command->summary, word, length) && command->summary[length] == ' ')
+            return command->name;
+    return NULL;
+}
+
 const Command *command_find(const char *name, GError **error)
 {
     g_autoptr(GStrvBuilder) passed = g_strv_builder_new();
@@ -18,7 +28,7 @@ const Command *command_find(const char *name, GError **error)
         g_strv_builder_add(passed, command->name);
     }
     g_auto(GStrv) names = g_strv_builder_end(passed);
-    const char *nearest = nearest_name(name, (const char *const *)names);
+    const char *nearest = command_for_verb(name) ?: nearest_name(name, (const char *const *)names);
     if (nearest)
         (void)FAIL_USAGE(error, "no command is named %s; did you mean %s?", name, nearest);
     else
@@ -42,6 +52,11 @@ bool command_has_argument(const Command *command, ArgumentKind kind)
         if (argument->kind == kind)
             return true;
     return false;
+}
+
+bool command_takes_source(const Command *command)
+{
+    return command->takes == TAKES_ALL_SETTINGS && command->arguments->kind == ARGUMENT_DATA;
 }
 
 const Option *command_option(const Command *command, const char *name)
@@ -107,13 +122,27 @@ void request_free(Request *request)
     g_free(request);
 }
 
+/* The setting that another tool's name stands for, such as batch_size or learning_rate; or NULL. */
+static const char *setting_for_phrase(const char *key)
+{
+    g_auto(GStrv) words = g_strsplit(key, "_", -1);
+    g_autofree char *phrase = g_strjoinv(" ", words);
+    for (const Setting *setting = setting_table; setting->name && strchr(key, '_'); setting++)
+        if (g_strv_contains((const char *const *)words, setting->name) ||
+            (g_str_has_prefix(setting->help, "The ") &&
+             g_str_has_prefix(setting->help + 4, phrase)))
+            return setting->name;
+    return NULL;
+}
+
 static bool refuse_key(const Command *command, const char *key, GError **error)
 {
     if (command->takes >= TAKES_ALL_SETTINGS) {
         g_auto(GStrv) known = command_keys(command);
-        const char *meant =
-            setting_find(key, NULL) ? NULL : nearest_name(key, (const char *const *)known);
-        if (meant && command_option(command, meant))
+        bool exists = setting_find(key, NULL);
+        const char *near = exists ? NULL : nearest_name(key, (const char *const *)known);
+        const char *meant = exists ? NULL : near ?: setting_for_phrase(key);
+        if (meant && (!near || command_option(command, meant)))
             return FAIL_USAGE(error, "%s takes no %s=; did you mean %s?", command->name, key,
                               meant);
         const Setting *setting = setting_find(key, error);
@@ -205,10 +234,26 @@ static bool bind_words(const Request *request, char **words, const char **run, G
     return true;
 }
 
+/* A command that trains takes its FILE as the setting train or, if it is a bare name, data. */
+static bool bind_source(const Call *call, const Command *command, GError **error)
+{
+    const char *source = call->words[0];
+    if (!source || !command_takes_source(command))
+        return true;
+    if (json_object_get(call->settings, "train") || json_object_get(call->settings, "data"))
+        return refuse_usage(command, "unexpected", source, error);
+    bool path = strpbrk(source, "./") || g_str_equal(source, "-");
+    return !json_object_set_new(call->settings, path ? "train" : "data", json_string(source));
+}
+
 static Run *find_run(const Command *command, const Desk *desk, const char *name, GError **error)
 {
     if (!name && !desk->has_screen && !workbench_selected(desk->workbench)) {
-        refuse_usage(command, command->name, "needs a run's name (runs lists them)", error);
+        const Argument *next = command->arguments + 1;
+        g_autofree char *lack =
+            g_strconcat("needs a run's name (runs lists them)",
+                        next->kind && !next->optional ? ", and then " : NULL, next->name, NULL);
+        refuse_usage(command, command->name, lack, error);
         return NULL;
     }
     Run *run = exported_find(desk->workbench, name, error);
@@ -236,7 +281,8 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
         (void)FAIL_USAGE(error, "%s works only in the workbench", command->name);
         return NULL;
     }
-    if (!bind_options(&call, request, error) || !bind_words(request, words, &run, error))
+    if (!bind_options(&call, request, error) || !bind_words(request, words, &run, error) ||
+        !bind_source(&call, command, error))
         return NULL;
     if (command->takes_sweep && sweep_exists(desk->workbench, run)) {
         call.sweep = run;

@@ -114,6 +114,7 @@ const Command *command_find(const char *name, GError **error);
 char *command_usage(const Command *command);
 
 bool command_has_argument(const Command *command, ArgumentKind kind);
+bool command_takes_source(const Command *command); /* a FILE to train on */
 const Option *command_option(const Command *command, const char *name);
 bool command_takes_setting(const Command *command, const Setting *setting);
 

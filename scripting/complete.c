@@ -129,6 +129,9 @@ static void offer_next(Offers *offers, const Command *command, char *const *give
         argument += argument->kind && argument->kind != ARGUMENT_REST;
     }
     const char *typed = offers->typed;
+    g_auto(GStrv) keys = command_keys(command);
+    if (command_takes_source(command))
+        offer_all(offers, keys, "=");
     offer_argument(offers, argument);
     if (command->takes_sweep && argument == command->arguments) {
         g_auto(GStrv) sweeps = sweep_names(offers->workbench);
@@ -139,7 +142,6 @@ static void offer_next(Offers *offers, const Command *command, char *const *give
         offer_argument(offers, argument + 1);
     }
     if (!offers->choices->len) {
-        g_auto(GStrv) keys = command_keys(command);
         offers->typed = typed;
         offer_all(offers, keys, "=");
     }

@@ -32,7 +32,9 @@ static json_t *add_entry(json_t *help, const char *list, const char *name, const
 static char *describe_values(const Setting *setting)
 {
     if (setting->type == SETTING_INT || setting->type == SETTING_REAL)
-        return g_strdup_printf("%.10g to %.10g", setting->least, setting->most);
+        return setting->most >= 1e9 /* a limit that nobody meets */
+                   ? g_strdup_printf("%.10g or more", setting->least)
+                   : g_strdup_printf("%.10g to %.10g", setting->least, setting->most);
     GString *values = g_string_new(NULL);
     for (int i = 0; setting->type == SETTING_CHOICE && setting->choice(i); i++)
         g_string_append_printf(values, "%s%s", i ? ", " : "", setting->choice(i));

@@ -93,8 +93,8 @@ typedef struct {
  * "run" is there for a model that was kept. */
 Job *sweep_start(Workbench *workbench, json_t *given, Callback *objective, GError **error);
 
-/* The same, in a space that suits the task of the file, or of the data set, that `source` names. */
-Job *sweep_tune(Workbench *workbench, const char *source, json_t *given, GError **error);
+/* The same, in a space that suits the task of the data. */
+Job *sweep_tune(Workbench *workbench, json_t *given, GError **error);
 
 /* Goes on with a sweep, under the budget that `given` has, if any. One that has workers only gets
  * the budget. */

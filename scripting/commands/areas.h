@@ -13,6 +13,7 @@ extern const Binding attention_keys[], errors_keys[], sweeps_keys[], talk_keys[]
 
 // clang-format off
 #define RUN {ARGUMENT_RUN, "RUN", .optional = true}
+#define SOURCE {ARGUMENT_DATA, "FILE", .optional = true}
 #define FILTER {ARGUMENT_TEXT, "FILTER", .optional = true}
 #define SMOOTH {"smooth", .help = "A half-life in epochs; auto smooths only the training loss; or next"}
 #define SCALE {"scale", .help = "Of the loss: log, linear or next"}

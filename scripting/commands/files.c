@@ -22,6 +22,12 @@ static Job *handle_predict(const Call *call, GError **error)
         (void)FAIL_USAGE(error, "standard input is the prompt here; name a file, or use explain");
         return NULL;
     }
+    if (strchr(prediction.input, ' ') && !strpbrk(prediction.input, "/:") &&
+        !g_file_test(prediction.input, G_FILE_TEST_EXISTS)) {
+        (void)FAIL(error, "no file is named %s; to label a sentence, use explain",
+                   prediction.input);
+        return NULL;
+    }
     g_autofree char *model = exported_model_path(call->run);
     if (!sink_spares(prediction.output, prediction.stream, model, error))
         return NULL;

@@ -13,12 +13,14 @@
 #define ON_EPOCH {"on_epoch", .help = "In Lua, a function to call after each epoch", .function = true}
 
 const Command runs_commands[] = {
-    {"train", .options = {{"seeds", .help = "Train a group of this many runs, whose seeds count up from seed"},
-                          {"defaults", true, .help = "With false, the defaults of init.lua do not apply"},
-                          ON_EPOCH},
+    {"train", {SOURCE},
+     {{"seeds", .help = "Train a group of this many runs, whose seeds count up from seed"},
+      {"defaults", true, .help = "With false, the defaults of init.lua do not apply"},
+      ON_EPOCH},
      .takes = TAKES_ALL_SETTINGS,
      .summary = "Start a run",
-     .details = "At the prompt it trains in the background; the shell and Lua wait for its end. "
+     .details = "FILE is short for train=FILE, or for data=NAME. "
+                "At the prompt it trains in the background; the shell and Lua wait for its end. "
                 "It queues while every core has a run. "
                 "The model of the best epoch on dev is saved in the workspace.",
      .example = "train model=holo data=demo hops=2",

@@ -30,7 +30,7 @@ static Job *handle_sweep(const Call *call, GError **error)
 static Job *handle_tune(const Call *call, GError **error)
 {
     json_auto_t *given = all_given(call);
-    return watched(call->desk, sweep_tune(call->workbench, call->words[0], given, error));
+    return watched(call->desk, sweep_tune(call->workbench, given, error));
 }
 
 static Job *handle_worker(const Call *call, GError **error)
@@ -49,7 +49,7 @@ static Job *handle_sweeps(const Call *call, G_GNUC_UNUSED GError **error)
 #define KEEP {"keep", .help = "How many finalists keep their best model as a run; or seeds, for all the winner's"}
 
 const Command sweeps_commands[] = {
-    {"sweep", .options =
+    {"sweep", {SOURCE},
      {SWEEP_EFFORT,
       {"search", .help = "tpe, random or grid; by default tpe"},
       {"prune", .help = "asha, which gives up poor trials early, or none; a grid's default is none", .table = true},
@@ -69,7 +69,7 @@ const Command sweeps_commands[] = {
                 "test. The same name and definition go on with a sweep, or give its result again.",
      .example = "sweep model=holo,tensor hops=1..4 lr=1e-4..1e-2 data=demo",
      .handler = handle_sweep, .report = report_sweep, .background = true},
-    {"tune", {{ARGUMENT_DATA, "FILE", .optional = true}}, {SWEEP_EFFORT, SEEDS, KEEP},
+    {"tune", {SOURCE}, {SWEEP_EFFORT, SEEDS, KEEP},
      .takes = TAKES_ALL_SETTINGS,
      .summary = "Find a good model for a file, in a given time",
      .details = "It is a sweep over models and settings that suit the file's task, for a minute "

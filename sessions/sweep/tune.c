@@ -37,11 +37,9 @@ static int likely_model(json_t *given, const Workspace *workspace)
     return found ? material_likely_model(settings) : MODEL_AUTO;
 }
 
-Job *sweep_tune(Workbench *workbench, const char *source, json_t *given, GError **error)
+Job *sweep_tune(Workbench *workbench, json_t *given, GError **error)
 {
     json_auto_t *all = json_copy(given);
-    if (source)
-        json_object_set_new(all, strpbrk(source, "./") ? "train" : "data", json_string(source));
     if (!json_object_get(all, "time") && !json_object_get(all, "trials"))
         json_object_set_new(all, "time", json_string(USUAL_TIME));
     if (!json_object_get(all, "keep"))

@@ -12,6 +12,7 @@ offers() {
     offers 'dymem tr' train
     offers 'dymem --json swe' sweep sweeps
     offers 'dymem train data=demo mod' model=
+    offers 'dymem train dem' demo
     offers 'dymem train model=t' tensor td-lstm
     offers 'dymem train --mod' --model
     offers 'dymem train --model t' tensor td-lstm

@@ -33,6 +33,11 @@ load helpers
     refuses 2 "did you mean rows?" data demo row=true
     refuses 2 "rows must be true or false" data demo rows=maybe
     refuses 2 "needs a run's name" explain "Nice [place]"
+    refuses 2 "needs a run's name (runs lists them), and then FILE" export holo-1
+    refuses 2 "did you mean remove?" delete holo-1
+    refuses 2 "did you mean lr?" train demo learning_rate=0.1
+    refuses 2 "did you mean batch?" train demo batch_size=8
+    refuses 2 "unexpected demo" train demo train=other.csv
     refuses 2 "only in the workbench" view runs
     refuses 2 "needs a terminal"
 }
@@ -40,6 +45,18 @@ load helpers
 @test "a failure exits with 1" {
     refuses 1 "missing.csv" train train=missing.csv
     refuses 1 "no run is named absent" show absent
+}
+
+@test "train takes a file, a data set's name or standard input as its argument" {
+    printf 'text,label\n' >few.csv
+    printf 'good %d,yes\nbad %d,no\n' {1..20} >>few.csv
+    for source in few.csv -; do
+        run -0 --separate-stderr dymem train "$source" epochs=1 dim=4 --json <few.csv
+        holds '.examples.train + .examples.dev == 20'
+    done
+    run -0 --separate-stderr dymem train demo epochs=1 dim=4 name=mine --json
+    holds '.settings.data == "demo"'
+    refuses 1 "to label a sentence, use explain" predict mine "Nice [place]."
 }
 
 @test "an argument that is not UTF-8 is refused" {

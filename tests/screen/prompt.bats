@@ -34,7 +34,7 @@ load tmux
 @test "Tab completes commands, settings, values, runs and paths" {
     touch 'my reviews.csv'
     open
-    press t r a Tab m o d Tab t e Tab t e s Tab m y Tab
+    press t r a Tab m o d e l Tab t e Tab t e s Tab m y Tab
     shows '^dymem> train model=tensor test="my reviews.csv"$'
     press C-c s h Tab Tab
     shows '^dymem> show first$'

@@ -72,10 +72,11 @@ local Run = {}
 ---@field defaults? boolean # With false, the defaults of init.lua do not apply
 ---@field on_epoch? dymem.OnEpoch # In Lua, a function to call after each epoch
 
---- Start a run. At the prompt it trains in the background; the shell and Lua wait for its end. It queues while every core has a run. The model of the best epoch on dev is saved in the workspace.
+--- Start a run. FILE is short for train=FILE, or for data=NAME. At the prompt it trains in the background; the shell and Lua wait for its end. It queues while every core has a run. The model of the best epoch on dev is saved in the workspace.
+---@param file? dymem.Source|table|dymem.options.train
 ---@param options? dymem.options.train
 ---@return dymem.Run
-function dymem.train(options) end
+function dymem.train(file, options) end
 
 ---@class dymem.options.fork: dymem.Options, dymem.Settings
 ---@field on_epoch? dymem.OnEpoch # In Lua, a function to call after each epoch
@@ -558,9 +559,10 @@ function dymem.lexicon(texts, options) end
 ---@field objective? function # In Lua, a function that scores settings, in place of training
 
 --- Search for the best settings. A setting with commas or .. is varied, for 50 trials unless there is another budget. The best trials on dev run again on fresh seeds, and only the winner is scored on test. The same name and definition go on with a sweep, or give its result again.
+---@param file? dymem.Source|table|dymem.options.sweep
 ---@param options? dymem.options.sweep
 ---@return any
-function dymem.sweep(options) end
+function dymem.sweep(file, options) end
 
 ---@class dymem.options.tune: dymem.Options, dymem.Settings
 ---@field trials? dymem.Word # The most trials that a sweep makes in all
