@@ -58,9 +58,10 @@ static bool is_plain(const Desk *desk, const Command *command, const Word *word)
 bool typing_is_sentence(const Desk *desk, const char *line)
 {
     /* Nothing that an audience says may be taken for a command. */
-    const Command *command = talk_is_showing(desk->talk) ? NULL : line_command(line);
+    bool on_stage = talk_is_showing(desk->talk);
+    const Command *command = on_stage ? NULL : line_command(line);
     if (!typing_wants_sentences(desk) || *line == '/' || !line[strspn(line, " \t\n")] ||
-        takes_sentence(command))
+        takes_sentence(command) || (!on_stage && g_str_has_prefix(line, "dymem.")))
         return false;
     g_autoptr(GArray) words = line_split(line, true);
     for (guint i = 1; command && i < words->len; i++)

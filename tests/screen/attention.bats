@@ -31,6 +31,9 @@ columns_of() {
     shows '^│ staff +hop 1 +Lovely staff'
     press C-c
     shows '^│ soup +hop 1'
+    enter 'dymem.attention{"Bland [tea]", models = {dymem.model("first")}}[1].aspect'
+    shows '^ tea$'
+    shows '^│ tea +hop 1'
     enter 'eval demo'
     shows 'first: macro-F1'
     enter 'view log'
