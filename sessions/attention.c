@@ -50,7 +50,7 @@ static bool is_among(json_t *rows, json_t *row)
     json_array_foreach (rows, i, other) {
         bool same = true;
         for (const char *const *key = (const char *[]){"text", "aspect", "run", NULL}; *key; key++)
-            same &= g_str_equal(text_at(row, *key), text_at(other, *key));
+            same = same && g_str_equal(text_at(row, *key), text_at(other, *key));
         if (same && json_equal(json_object_get(row, "term") ?: json_null(),
                                json_object_get(other, "term") ?: json_null()))
             return true;

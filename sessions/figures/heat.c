@@ -78,10 +78,10 @@ static bool same_words(json_t *a, json_t *b)
     return agree(a, b, "text") && agree(a, b, "words");
 }
 
-/* A term that comes twice in a text is two aspects. */
+/* Of the same words. A term that comes twice in a text is two aspects. */
 static bool same_aspect(json_t *a, json_t *b)
 {
-    return same_words(a, b) && agree(a, b, "aspect") &&
+    return agree(a, b, "aspect") &&
            (agree(a, b, "term") || !json_object_get(a, "term") || !json_object_get(b, "term"));
 }
 
@@ -111,14 +111,12 @@ static void read_rows(Heat *heat)
         while (end < heat->row_count && same_words(sources[first], sources[end]))
             end++;
         gather(sources + first, end - first, same_aspect);
-    }
-    for (int i = 0; i < heat->row_count; i++) {
-        HeatRow *row = &heat->rows[i];
-        read_row(heat, row, sources[i]);
-        row->same_aspect = i && same_aspect(sources[i - 1], sources[i]);
-        if (!i || !same_words(sources[i - 1], sources[i]))
-            heat->blocks[heat->block_count++] = (HeatBlock){row, 0, row->word_count};
-        heat->blocks[heat->block_count - 1].row_count++;
+        for (int i = first; i < end; i++) {
+            read_row(heat, &heat->rows[i], sources[i]);
+            heat->rows[i].same_aspect = i > first && same_aspect(sources[i - 1], sources[i]);
+        }
+        const HeatRow *rows = &heat->rows[first];
+        heat->blocks[heat->block_count++] = (HeatBlock){rows, end - first, rows->word_count};
     }
 }
 

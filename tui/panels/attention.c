@@ -83,6 +83,22 @@ static void fit_clear(Fit *fit)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
 
+/* Whether the rows are sure to overflow in any style, so that none need be tried. */
+static bool overflows(Canvas canvas, json_t *rows)
+{
+    enum { WORD_LEAST = 2 }; /* columns */
+    size_t i;
+    json_t *row;
+    int least = 0;
+    json_array_foreach (rows, i, row) {
+        int words = json_array_size(json_object_get(row, "words"));
+        least += json_object_get(row, "label") ? 1 + words * WORD_LEAST / (canvas.width + 2) : 0;
+        if (least > canvas.height)
+            return true;
+    }
+    return false;
+}
+
 /* The roomiest style that fits; failing that, one to scroll. */
 static Fit fit_styles(Canvas canvas, Heat *heat, bool effects)
 {
@@ -92,7 +108,7 @@ static Fit fit_styles(Canvas canvas, Heat *heat, bool effects)
     Fit fit = {heat, .rows = G_MAXINT};
     bool compared = heat->row_count && *heat->rows->run && !effects;
     size_t last = G_N_ELEMENTS(styles) - 1;
-    for (size_t i = heat->row_count > canvas.height ? last : 0;
+    for (size_t i = overflows(canvas, heat->source) ? last : 0;
          i <= last && fit.rows > canvas.height; i++) {
         fit.style = styles[i];
         if (compared) /* models are easier to compare with nothing between their verdicts */
@@ -107,11 +123,13 @@ static Fit fit_styles(Canvas canvas, Heat *heat, bool effects)
 static Fit fit_heat(Canvas canvas, const Attention *attention)
 {
     bool effects = attention->method != METHOD_ATTENTION;
-    Fit fit = fit_styles(canvas, attention_heat(attention), effects);
     HeatOptions options = attention->options;
-    if (fit.rows <= canvas.height || options.hop != FITTING_HOPS)
-        return fit;
-    fit_clear(&fit);
+    if (options.hop != FITTING_HOPS || !overflows(canvas, attention_rows(attention))) {
+        Fit fit = fit_styles(canvas, attention_heat(attention), effects);
+        if (fit.rows <= canvas.height || options.hop != FITTING_HOPS)
+            return fit;
+        fit_clear(&fit);
+    }
     options.hop = LAST_HOP;
     return fit_styles(canvas, heat_new(attention_rows(attention), options), effects);
 }
