@@ -53,7 +53,7 @@ double crew_clock(Crew *crew);
 void crew_leave(Crew *crew, GError *failure); /* which it takes, and may be NULL */
 
 /* lane.c */
-void *lane_work(void *lane);
+void *lane_work(void *data);        /* a Lane */
 void lane_cut(Lane *lane, Cut cut); /* with the lock */
 
 /* Whether the lane's trial is still its own; with the lock. */

@@ -183,8 +183,10 @@ static json_t *stop(void *data, Progress *progress, GError **error)
 {
     const Asking *asking = data;
     g_autoptr(Ledger) ledger = ledger_load(asking->workspace, asking->name, error);
+    if (!ledger)
+        return NULL;
     g_autoptr(SlurmArray) array = slurm_array_load(asking->workspace, asking->name);
-    if (ledger && ledger->sweep.outcome)
+    if (ledger->sweep.outcome)
         (void)FAIL(error, "cannot stop %s: it has finished", asking->name);
     while (!*error && !ledger_is_over(ledger))
         ledger_write(ledger, json_pack("{ss}", "is", "stop"), 0, error);

@@ -191,7 +191,7 @@ double plan_deadline(const Plan *plan, const Trial *trial, double began)
     if (trial->number == 0)
         return INFINITY;
     double deadline = trial->fresh ? finals_deadline(plan) : search_deadline(plan);
-    bool is_first = trial->fresh ? !has_final_score(plan) : !plan_leader(plan);
+    bool is_first = trial->fresh ? !has_final_score(plan) : plan->leaders->len == 0;
     return is_first ? fmax(deadline, began + FIRST_SHARE * plan->ledger->effort.time) : deadline;
 }
 
@@ -230,7 +230,8 @@ static json_t *next_trial(const Plan *plan, double clock)
 {
     int number = (int)plan->ledger->sweep.trials->len + 1, most = plan->ledger->effort.trials;
     int ended = number - 1 - (int)plan->ledger->sweep.running->len;
-    bool hopeless = !plan_leader(plan) && ended >= MOST_IN_VAIN && plan->ledger->effort.time > 0;
+    bool hopeless =
+        plan->leaders->len == 0 && ended >= MOST_IN_VAIN && plan->ledger->effort.time > 0;
     bool allowed =
         (most ? number <= most : !hopeless) && (number == 1 || clock < search_deadline(plan));
     json_t *point = allowed ? next_point(plan, number) : NULL;

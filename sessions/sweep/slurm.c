@@ -101,8 +101,9 @@ void slurm_check_now_and_then(Workbench *workbench, Ledger *ledger)
     bool queued = ledger->sweep.state == SWEEP_QUEUED;
     if (queued && now < ledger->ask_slurm_at)
         return;
-    g_autoptr(Job) job =
+    Job *job =
         queued && ledger->ask_slurm_at ? start_on_array(workbench, ledger->sweep.name, look) : NULL;
+    g_clear_pointer(&job, job_unref); /* its answer comes through the sweep's folder */
     ledger->ask_slurm_at = now + CHECK_EVERY_SECONDS * G_TIME_SPAN_SECOND;
 }
 
