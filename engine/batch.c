@@ -63,6 +63,8 @@ Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chai
         batch.extent[EXTENT_NODES] = ragged_lay_out(arena, capacity.examples, 0, 0);
         batch.node = arena_take(arena, capacity_rows(capacity, EXTENT_NODES), sizeof(Node));
     }
+    if (tape_has_op(tape, OP_PRIORS))
+        batch.priors = arena_take(arena, capacity.tokens, sizeof *batch.priors);
     if (tape_has_extent(tape, EXTENT_WORDS))
         words_lay_out(arena, &batch, capacity.tokens, chained, merged);
     if (placed)
@@ -82,6 +84,25 @@ static void append_lattice(Batch *batch, int example, const Corpus *corpus, cons
     nodes->rows = nodes->first[example + 1] =
         lattice_build(batch->node, nodes->first[example],
                       batch->extent[EXTENT_TOKENS].first[example], corpus, sample);
+}
+
+G_STATIC_ASSERT(PRIOR_MARKS == LONGEST_NGRAM * (PMI_BINS + MANUAL_SCORES));
+
+static uint32_t one_hot(int from_one)
+{
+    return 1U << from_one >> 1;
+}
+
+static void append_priors(Batch *batch, int example, const Corpus *corpus, const Sample *sample)
+{
+    uint32_t *marks = batch->priors + batch->extent[EXTENT_TOKENS].first[example];
+    const Priors *priors = corpus_priors(corpus, sample);
+    for (int t = 0; t < sample->length; t++) {
+        marks[t] = 0;
+        for (int n = 0; priors && n < LONGEST_NGRAM; n++)
+            marks[t] |= (one_hot(priors[t][n].bin) | one_hot(priors[t][n].manual) << PMI_BINS)
+                        << n * (PMI_BINS + MANUAL_SCORES);
+    }
 }
 
 static void merge_words(Batch *batch)
@@ -139,6 +160,8 @@ void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int co
             append(&batch->extent[EXTENT_ASPECT], e, words + sample->term, sample->term_length);
         else
             append(&batch->extent[EXTENT_ASPECT], e, &sample->category, 1);
+        if (batch->priors)
+            append_priors(batch, e, corpus, sample);
         if (batch->node)
             append_lattice(batch, e, corpus, sample);
         batch->target[e] =

@@ -45,10 +45,11 @@ typedef struct {
 typedef struct {
     int32_t examples;
     Ragged extent[EXTENT_RAGGED];
-    Repeats repeats; /* if the tape has EXTENT_WORDS */
-    Node *node;      /* if it has EXTENT_NODES */
-    Target *target;  /* by example */
-    uint32_t random; /* this step's key */
+    Repeats repeats;  /* if the tape has EXTENT_WORDS */
+    Node *node;       /* if it has EXTENT_NODES */
+    uint32_t *priors; /* if it has OP_PRIORS: by token, a bit for each of the PRIOR_MARKS */
+    Target *target;   /* by example */
+    uint32_t random;  /* this step's key */
     Optimizer optimizer;
     float rate, l2;
     float clip; /* the most that the whole gradient's norm may be; 0 for no limit */

@@ -4,7 +4,7 @@ Corpus *corpus_new(void)
 {
     Corpus *corpus = g_new(Corpus, 1);
     corpus->words = g_array_sized_new(FALSE, FALSE, sizeof(int32_t), 256);
-    corpus->priors = g_array_new(FALSE, FALSE, sizeof(Prior[LONGEST_NGRAM]));
+    corpus->priors = g_array_new(FALSE, FALSE, sizeof(Priors));
     corpus->samples = g_array_new(FALSE, FALSE, sizeof(Sample));
     return corpus;
 }

@@ -16,10 +16,12 @@ typedef struct {
     bool opposite; /* the aspects of its text have opposite labels */
 } Sample;
 
+/* One for each length of n-gram that ends at a word. */
+typedef Prior Priors[LONGEST_NGRAM];
+
 typedef struct {
-    GArray *words; /* of int32_t */
-    GArray
-        *priors; /* beside the words, a Prior for each length of n-gram that ends there; or empty */
+    GArray *words;   /* of int32_t */
+    GArray *priors;  /* of Priors, beside the words; or empty */
     GArray *samples; /* of Sample */
 } Corpus;
 
@@ -45,6 +47,12 @@ static inline Sample *corpus_sample(const Corpus *corpus, int index)
 static inline int32_t *corpus_words(const Corpus *corpus, const Sample *sample)
 {
     return &g_array_index(corpus->words, int32_t, sample->first);
+}
+
+/* NULL if the corpus has none. */
+static inline Priors *corpus_priors(const Corpus *corpus, const Sample *sample)
+{
+    return corpus->priors->len ? (Priors *)corpus->priors->data + sample->first : NULL;
 }
 
 /* Narrows a sample to `cap` words around its term, or its first `cap`. The term stays whole. */

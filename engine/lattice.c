@@ -1,7 +1,5 @@
 #include "engine/lattice.h"
 
-typedef Prior Priors[LONGEST_NGRAM];
-
 static bool is_known(Prior prior)
 {
     return prior.bin || prior.manual;
@@ -19,15 +17,8 @@ static void keep_longest(Priors *priors, int count)
         }
 }
 
-void lattice_add_priors(Corpus *corpus, const Lexicon *lexicon, const Tokens *tokens,
-                        const Settings *settings)
+void lattice_choose_paths(Priors *priors, int count, const Settings *settings)
 {
-    int count = (int)tokens->list->len;
-    if (count == 0)
-        return;
-    g_array_set_size(corpus->priors, corpus->words->len);
-    Priors *priors = (Priors *)corpus->priors->data + (corpus->words->len - count);
-    lexicon_match(lexicon, tokens, priors);
     for (int t = 0; t < count; t++)
         for (int n = 1; n <= LONGEST_NGRAM; n++) {
             Prior *prior = &priors[t][n - 1];
@@ -43,8 +34,7 @@ void lattice_add_priors(Corpus *corpus, const Lexicon *lexicon, const Tokens *to
 int lattice_build(Node *nodes, int first, int first_token, const Corpus *corpus,
                   const Sample *sample)
 {
-    const Priors *priors =
-        corpus->priors->len ? (const Priors *)corpus->priors->data + sample->first : NULL;
+    const Priors *priors = corpus_priors(corpus, sample);
     /* For this word and the last few, by how far back: its own node, and its last merge. */
     int step[1 + LONGEST_NGRAM] = {NO_ROW, NO_ROW, NO_ROW, NO_ROW};
     int state[1 + LONGEST_NGRAM] = {NO_ROW, NO_ROW, NO_ROW, NO_ROW};

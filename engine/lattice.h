@@ -31,10 +31,8 @@ static inline void prior_features(Prior prior, float *features)
     features[1 + PMI_BINS] = prior_manual(prior);
 }
 
-/* Adds the priors of the text whose words were the last to be added, as far as the settings allow.
- */
-void lattice_add_priors(Corpus *corpus, const Lexicon *lexicon, const Tokens *tokens,
-                        const Settings *settings);
+/* Clears those of a text's priors that the settings give no path. */
+void lattice_choose_paths(Priors *priors, int count, const Settings *settings);
 
 /* Writes a sample's nodes from row `first` on, children before parents, and returns the next row.
  */

@@ -234,6 +234,16 @@ void model_words(const Model *model, const Tokens *tokens, int32_t *ids)
         sharing_apply(model->vocabulary, model->lexicon, tokens, ids);
 }
 
+static void add_priors(const Model *model, const Tokens *tokens, const Sample *sample,
+                       Corpus *corpus)
+{
+    g_array_set_size(corpus->priors, corpus->words->len);
+    Priors *priors = corpus_priors(corpus, sample);
+    lexicon_match(model->lexicon, tokens, priors);
+    if (model_has_paths(model))
+        lattice_choose_paths(priors, sample->length, model->settings);
+}
+
 /* Appends the text's ids, and returns a sample that spans them. */
 static Sample encode_text(const Model *model, const Example *example, Tokens *tokens,
                           Corpus *corpus)
@@ -245,8 +255,8 @@ static Sample encode_text(const Model *model, const Example *example, Tokens *to
     g_array_set_size(corpus->words, sample.first + sample.length);
     int32_t *ids = corpus_words(corpus, &sample);
     model_words(model, tokens, ids);
-    if (model_has_paths(model))
-        lattice_add_priors(corpus, model->lexicon, tokens, model->settings);
+    if (sample.length > 0 && model->lexicon && architecture_wants_matches(model->settings))
+        add_priors(model, tokens, &sample, corpus);
     return sample;
 }
 

@@ -104,8 +104,10 @@ const Setting setting_table[] = {
     PICK(
         at_scores, at_forms, "added", "joined",
         "How at-lstm and atae-lstm score a word with the aspect; joined, as published, ignores it"),
-    PATH(lexicons, "For dag-lstm's paths, and for rare: files or names, with commas between",
+    PATH(lexicons, "For priors, rare and dag-lstm's paths: files or names, with commas between",
          .list = true),
+    FLAG(priors, "true", "false", "Give an LSTM what lexicons say of each word, beside its vector",
+         .absent = "false"),
     INT(rare, 0, 1e9, "0", NULL,
         "Words that training has fewer times than this share a vector for each score in lexicons",
         .absent = "0"),

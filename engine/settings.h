@@ -34,7 +34,7 @@ typedef struct {
     double lr, dyadic_lr, words_lr, l2, clip, length_cap;
     int members, refit;
     double average, smoothing;
-    bool calibrate, hide_aspect;
+    bool calibrate, hide_aspect, priors;
     int split_seed;
     char *fold;
     int threads, device;

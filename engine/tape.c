@@ -68,6 +68,11 @@ Value tape_lookup(Tape *tape, Value table, Extent extent)
     return record(tape, (Op){.kind = OP_LOOKUP, .in = {table}}, out);
 }
 
+Value tape_priors(Tape *tape)
+{
+    return record(tape, (Op){.kind = OP_PRIORS}, shape_of(EXTENT_TOKENS, 1, PRIOR_MARKS));
+}
+
 Value tape_pool(Tape *tape, Value x, bool mean)
 {
     return record(tape, (Op){.kind = OP_POOL, .in = {x}, .option = mean},
@@ -151,7 +156,7 @@ Value tape_add(Tape *tape, Value x, Value shift, bool squash)
 {
     const Shape *in = tape_shape(tape, x);
     return record(tape, (Op){.kind = OP_ADD, .in = {x, shift}, .option = squash},
-                  shape_of(in->extent, 1, in->columns));
+                  shape_of(in->extent, in->groups, in->columns));
 }
 
 Value tape_lstm(Tape *tape, Value gates, Value weights, Value shift, Reading reading)
@@ -191,6 +196,14 @@ bool tape_has_extent(const Tape *tape, Extent extent)
 {
     for (guint value = 1; value < tape->shapes->len; value++)
         if (tape_shape(tape, value)->extent == extent)
+            return true;
+    return false;
+}
+
+bool tape_has_op(const Tape *tape, OpKind kind)
+{
+    for (guint i = 0; i < tape->ops->len; i++)
+        if (g_array_index(tape->ops, Op, i).kind == kind)
             return true;
     return false;
 }

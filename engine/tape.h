@@ -49,6 +49,7 @@ typedef struct {
 
 typedef enum {
     OP_LOOKUP,
+    OP_PRIORS,
     OP_POOL,
     OP_DROPOUT,
     OP_LINEAR,
@@ -102,6 +103,7 @@ static inline const Shape *tape_shape(const Tape *tape, Value value)
 }
 
 bool tape_has_extent(const Tape *tape, Extent extent);
+bool tape_has_op(const Tape *tape, OpKind kind);
 
 /* Every use of a parameter must be the same input of the same kind of op. */
 Value tape_parameter(Tape *tape, Parameter parameter);
@@ -112,6 +114,11 @@ Value tape_tap(Tape *tape, Tap tap, Value value);
 /* The table's row for each id of the extent. Every example's id is 0, so EXTENT_EXAMPLES hands each
  * example a copy of a one-row parameter. */
 Value tape_lookup(Tape *tape, Value table, Extent extent);
+
+/* By token, for the n-gram of each length that ends there: its PMI bin and its manual score, each
+ * one-hot, or zeros where the lexicon has none. */
+enum { PRIOR_MARKS = 30 };
+Value tape_priors(Tape *tape);
 
 /* The sum, or the mean, of each example's rows. */
 Value tape_pool(Tape *tape, Value x, bool mean);
@@ -142,7 +149,8 @@ Value tape_read(Tape *tape, Read read);
  * alone is worked out once a batch. */
 Value tape_spread(Tape *tape, Value by_word);
 
-/* x + the example's row of `shift`, which may be NO_VALUE; or with `squash`, the tanh of that. */
+/* x + shift, or with `squash` the tanh of that. `shift` has a row for each of x's, or one for each
+ * example, or is NO_VALUE. */
 Value tape_add(Tape *tape, Value x, Value shift, bool squash);
 
 /* Which of a text's tokens a recurrence reads. */

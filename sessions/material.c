@@ -253,7 +253,7 @@ static Model *fit(const Settings *settings, const Dataset *file, const GArray *t
                   json_t *checksums, const Workspace *workspace, Progress *progress, GError **error)
 {
     g_autoptr(Lexicon) lexicon = NULL;
-    if (settings->lexicons && (settings->rare || architecture_wants_paths(settings))) {
+    if (settings->lexicons && (settings->rare || architecture_wants_matches(settings))) {
         g_auto(GStrv) paths = g_strsplit(settings->lexicons, ",", 0);
         if (!(lexicon = lexicon_read((const char *const *)paths, NULL, progress, error)))
             return NULL;
@@ -279,10 +279,10 @@ static json_t *warnings_about(const Settings *asked, const Model *model)
         json_array_append_new(list,
                               json_string("no lexicon was given, so it has no prior paths; `dymem "
                                           "fetch nrc-hashtag` gets one, for lexicons=nrc-hashtag"));
-    if (asked->lexicons && !asked->rare && !architecture_at(model->settings->model)->uses_lexicon)
+    if (asked->lexicons && !model->lexicon &&
+        !architecture_at(model->settings->model)->uses_lexicon)
         json_array_append_new(
-            list,
-            json_string("its model does not use lexicons unless rare= is set; dag-lstm does"));
+            list, json_string("its model does not use lexicons unless rare= is set; the LSTMs do"));
     g_auto(GStrv) labels = g_strsplit(asked->labels ?: "", ",", 0);
     g_autoptr(GString) label = g_string_new(NULL);
     for (char **name = labels; *name; name++) {
@@ -358,9 +358,11 @@ Material *material_prepare_like(const Material *lender, const Settings *settings
 json_t *material_key(const Settings *settings)
 {
     bool paths = settings->lexicons && architecture_wants_paths(settings);
-    json_t *key = json_pack("[s? b s? i f i s?]", settings->fold, settings->refit > 0,
-                            settings->vectors, settings->vector_words, settings->length_cap,
-                            settings->rare, paths || settings->rare ? settings->lexicons : NULL);
+    bool priors = architecture_wants_priors(settings);
+    json_t *key =
+        json_pack("[s? b b s? i f i s?]", settings->fold, settings->refit > 0, priors,
+                  settings->vectors, settings->vector_words, settings->length_cap, settings->rare,
+                  paths || priors || settings->rare ? settings->lexicons : NULL);
     if (paths)
         json_array_append_new(
             key, json_pack("[i i b]", settings->paths, settings->ngrams, settings->longest));

@@ -29,6 +29,7 @@ typedef struct {
 /* What one block can do for one example, or one word, with no other block's help. */
 typedef enum {
     ROUTINE_LOOKUP,
+    ROUTINE_PRIORS,
     ROUTINE_SPREAD,
     ROUTINE_SPREAD_BACK,
     ROUTINE_POOL,

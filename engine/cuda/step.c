@@ -177,6 +177,9 @@ int step_pack(Step *step, const Plan *plan)
     if (batch->repeats.word)
         memcpy(append(step, &step->word, tokens, sizeof(int32_t)), batch->repeats.word,
                tokens * sizeof(int32_t));
+    if (batch->priors)
+        memcpy(append(step, &step->priors, tokens, sizeof(uint32_t)), batch->priors,
+               tokens * sizeof(uint32_t));
     pack_vertices(step, batch);
     Sums *all = append(step, &step->sums, plan->summings->len, sizeof(Sums));
     for (guint i = 0; i < plan->summings->len; i++)
@@ -189,7 +192,8 @@ size_t step_capacity(const Plan *plan)
     const Program *program = plan->program;
     Capacity capacity = program->capacity;
     size_t size = sizeof(Step) + aligned(capacity.examples * sizeof(Text)) +
-                  aligned(capacity.tokens * sizeof(int32_t));
+                  aligned(capacity.tokens * sizeof(int32_t)) +
+                  aligned(capacity.tokens * sizeof(uint32_t));
     for (Extent extent = 0; extent < EXTENT_RAGGED; extent++) {
         size_t rows = plan->owned[extent] ? capacity_rows(capacity, extent) : 0;
         size += aligned(rows * sizeof(int32_t));

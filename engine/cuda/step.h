@@ -44,6 +44,7 @@ typedef struct __attribute__((aligned(STEP_ALIGN))) {
     Offset id[EXTENT_RAGGED];       /* of int32_t, by row */
     Offset borrowed[EXTENT_RAGGED]; /* the pretrained rows for ids past a table's own */
     Offset word;                    /* of int32_t, by token */
+    Offset priors;                  /* of uint32_t, by token */
     Offset vertices;                /* of Vertex, by node */
     Offset sums;                    /* of Sums */
 } Step;

@@ -50,6 +50,7 @@ static void add_product(const Site *site, KernelName kernel, Chore chore, Extent
         add_chore(site, routine, chore_of(launch, site));                                          \
     }
 
+PLAIN(priors, ROUTINE_PRIORS)
 PLAIN(spread, ROUTINE_SPREAD)
 PLAIN(pool, ROUTINE_POOL)
 PLAIN(pool_back, ROUTINE_POOL_BACK)
@@ -179,6 +180,7 @@ const KernelTable cuda_kernels = {
     .ops =
         {
             [OP_LOOKUP] = {lookup, nothing, plan_table_update},
+            [OP_PRIORS] = {priors, NULL, NULL},
             [OP_POOL] = {pool, pool_back, NULL},
             [OP_DROPOUT] = {dropout, dropout_back, NULL},
             [OP_LINEAR] = {linear, linear_back, plan_linear_update},

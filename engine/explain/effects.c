@@ -39,8 +39,6 @@ static void copies_clear(Copies *copies)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Copies, copies_clear)
 
-typedef Prior Priors[LONGEST_NGRAM];
-
 static Sample *add_copy(const Copies *copies, const Sample *original, Copy copy)
 {
     const Corpus *from = copies->originals;
@@ -50,8 +48,7 @@ static Sample *add_copy(const Copies *copies, const Sample *original, Copy copy)
     sample.label = copy.effects->label;
     g_array_append_vals(to->words, corpus_words(from, original), sample.length);
     if (from->priors->len)
-        g_array_append_vals(to->priors, (Priors *)from->priors->data + original->first,
-                            sample.length);
+        g_array_append_vals(to->priors, corpus_priors(from, original), sample.length);
     g_array_append_val(to->samples, sample);
     g_array_append_val(copies->copies, copy);
     return corpus_sample(to, corpus_size(to) - 1);
@@ -164,7 +161,7 @@ static void add_without(const Copies *copies, const Sample *original, Effects *e
     const Corpus *corpus = copies->corpus;
     const Sample *sample = add_copy(copies, original, (Copy){effects, .word = word});
     corpus_words(corpus, sample)[word] = WORD_UNKNOWN;
-    Priors *priors = corpus->priors->len ? (Priors *)corpus->priors->data + sample->first : NULL;
+    Priors *priors = corpus_priors(corpus, sample);
     for (int last = word; priors && last < MIN(word + LONGEST_NGRAM, sample->length); last++)
         for (int n = last - word + 1; n <= LONGEST_NGRAM; n++)
             priors[last][n - 1] = (Prior){0};

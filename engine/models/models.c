@@ -12,7 +12,8 @@ static const char *const dag_paper[] = {"hidden=10",   "batch=10",       "optimi
                                         "update=rows", "length_cap=100", NULL};
 
 #define MEMORY " hops hop_transform query distance "
-#define LSTM " hidden forget_bias "
+#define CELL " hidden forget_bias "
+#define LSTM CELL "priors "
 
 static const Architecture architectures[] = {
     {"holo", holo_record, ASPECTS, .reads = MEMORY "holo dyadic_lr "},
@@ -24,7 +25,7 @@ static const Architecture architectures[] = {
     {"td-lstm", td_lstm_record, 1 << TASK_TERM, LSTM, .defaults = {lstm_usual}},
     {"at-lstm", at_lstm_record, ASPECTS, LSTM "at_scores distance ", .defaults = {lstm_usual}},
     {"atae-lstm", atae_lstm_record, ASPECTS, LSTM "at_scores distance ", .defaults = {lstm_usual}},
-    {"dag-lstm", dag_lstm_record, ANY_TASK, LSTM "paths ngrams longest merge ",
+    {"dag-lstm", dag_lstm_record, ANY_TASK, CELL "paths ngrams longest merge ",
      .uses_lexicon = true, .defaults = {dag_usual, dag_paper}},
     {0},
 };
@@ -55,6 +56,12 @@ bool architecture_wants_paths(const Settings *settings)
 {
     return settings->model != MODEL_AUTO && architecture_at(settings->model)->uses_lexicon &&
            settings->paths != PATHS_NONE;
+}
+
+bool architecture_wants_priors(const Settings *settings)
+{
+    return settings->priors && settings->lexicons && settings->model != MODEL_AUTO &&
+           architecture_reads(architecture_at(settings->model), "priors");
 }
 
 const char *architecture_default(const Settings *settings, const char *name)

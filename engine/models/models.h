@@ -34,6 +34,15 @@ bool architecture_reads(const Architecture *architecture, const char *name);
 /* Whether the settings ask for a model with prior paths. */
 bool architecture_wants_paths(const Settings *settings);
 
+/* Whether they ask for a lexicon's scores beside the words that an LSTM reads. */
+bool architecture_wants_priors(const Settings *settings);
+
+/* Whether either of those needs each text matched against the lexicons. */
+static inline bool architecture_wants_matches(const Settings *settings)
+{
+    return architecture_wants_paths(settings) || architecture_wants_priors(settings);
+}
+
 /* What the settings' model makes a setting, under their preset; NULL if it has no view. */
 const char *architecture_default(const Settings *settings, const char *name);
 

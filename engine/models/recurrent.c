@@ -3,11 +3,11 @@
 #include "engine/models/models.h"
 
 typedef struct {
-    const char *input, *recurrent, *bias;
+    const char *input, *recurrent, *bias, *priors;
 } Names;
 
-static const Names forward = {"lstm.X", "lstm.H", "lstm.b"};
-static const Names backward = {"back.X", "back.H", "back.b"};
+static const Names forward = {"lstm.X", "lstm.H", "lstm.b", "lstm.P"};
+static const Names backward = {"back.X", "back.H", "back.b", "back.P"};
 
 /* Weights for the gates i, f, g and o. */
 static Value gate_matrix(const Blueprint *blueprint, const char *name, int inputs)
@@ -16,18 +16,29 @@ static Value gate_matrix(const Blueprint *blueprint, const char *name, int input
                                                        .orthogonal = true});
 }
 
+/* The lexicon's share of each token's gates. A mark is a single input among a word vector's
+ * hundreds, so its weights learn faster. */
+static Value gates_from_priors(const Blueprint *blueprint, const char *name)
+{
+    Tape *tape = blueprint->tape;
+    Parameter weights = {name,           4,        blueprint->settings->hidden, PRIOR_MARKS,
+                         .scale = 0.05F, .pace = 4};
+    return tape_linear(tape, tape_priors(tape), tape_parameter(tape, weights), NO_VALUE);
+}
+
 static Value recur(const Blueprint *blueprint, Names names, Value words, Value shift,
                    Reading reading)
 {
-
     Tape *tape = blueprint->tape;
     int n = blueprint->settings->hidden;
     Value bias = tape_parameter(
         tape, (Parameter){names.bias, 4, 1, n, .offsets = {0, blueprint->settings->forget_bias}});
     Value gates = tape_linear(tape, words,
                               gate_matrix(blueprint, names.input, blueprint->settings->dim), bias);
-    return tape_lstm(tape, tape_spread(tape, gates), gate_matrix(blueprint, names.recurrent, n),
-                     shift, reading);
+    gates = tape_spread(tape, gates);
+    if (architecture_wants_priors(blueprint->settings))
+        gates = tape_add(tape, gates, gates_from_priors(blueprint, names.priors), false);
+    return tape_lstm(tape, gates, gate_matrix(blueprint, names.recurrent, n), shift, reading);
 }
 
 static Value project(const Blueprint *blueprint, const char *name, Value x, int outputs)

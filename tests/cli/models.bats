@@ -56,6 +56,18 @@ opinions() {
     holds '.[0].paths[0].trust | . > 0 and . < 1'
 }
 
+@test "an LSTM reads a lexicon's priors beside words that it has never seen" {
+    opinions
+    local common=(model=lstm train=messages.csv dim=4 hidden=6 lr=0.02 epochs=3 freeze=true lexicons=words.txt)
+    json train "${common[@]}" priors=false
+    holds '.dev.accuracy == 50 and (.warnings | length) == 1'
+    json train "${common[@]}" name=primed
+    holds '.dev.f1 == 100 and .warnings == []'
+    rm words.txt
+    json explain primed "so BAD199 today" method=leave-one-out
+    holds '.[0] | .label == "negative" and .unknown == [1] and .effects[1] == (.effects | max) and .paths == null'
+}
+
 @test "dag-lstm with no lexicon says so, and names the command that gets one" {
     json train "${SMALL[@]}" model=dag-lstm
     [[ $stderr == *"no lexicon"*"dymem fetch nrc-hashtag"* ]]

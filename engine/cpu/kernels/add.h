@@ -1,7 +1,13 @@
-/* Adding an example's row to each of its rows, with or without a tanh after. */
+/* Adding to each row its own shift or its example's, with or without a tanh after. */
 #pragma once
 
 #include "engine/cpu/kernels/simd.h"
+
+INLINE bool shifts_by_row(const Launch *launch)
+{
+    const Shape *shift = launch->in[ADD_SHIFT]->shape;
+    return shift && shift->extent != EXTENT_EXAMPLES;
+}
 
 static void add_forward(const Launch *launch, const Site *site)
 {
@@ -14,7 +20,7 @@ static void add_forward(const Launch *launch, const Site *site)
             float *y = out->row[row];
             row_put(y, launch->in[ADD_X]->row[row], 1, width, false);
             if (shift)
-                row_put(y, shift[e], 1, width, true);
+                row_put(y, shift[shifts_by_row(launch) ? row : e], 1, width, true);
             if (launch->op->option)
                 FOR_FLOATS (i, width)
                     y[i] = formula_tanh(y[i]);
@@ -28,9 +34,10 @@ static void add_backward(const Launch *launch, const Site *site)
     float *const *dx = launch->in[ADD_X]->gradient;
     float *const *dshift = launch->in[ADD_SHIFT]->gradient;
     int width = out->width;
+    bool by_row = shifts_by_row(launch);
     for (int e = site->examples.first; e < site->examples.end; e++) {
         Span rows = rows_of_example(site, out->shape->extent, e);
-        if (dshift && !launch->add[ADD_SHIFT])
+        if (dshift && !by_row && !launch->add[ADD_SHIFT])
             row_clear(dshift[e], width);
         for (int row = rows.first; row < rows.end; row++) {
             const float *y = out->row[row];
@@ -41,7 +48,7 @@ static void add_backward(const Launch *launch, const Site *site)
             if (dx)
                 row_put(dx[row], dy, 1, width, launch->add[ADD_X]);
             if (dshift)
-                row_put(dshift[e], dy, 1, width, true);
+                row_put(dshift[by_row ? row : e], dy, 1, width, !by_row || launch->add[ADD_SHIFT]);
         }
     }
 }

@@ -31,6 +31,14 @@ DEVICE void lookup(const Place &place, const Chore &chore)
     });
 }
 
+DEVICE void priors(const Place &place, const Chore &chore)
+{
+    const uint32_t *marks = within<uint32_t>(place.context.step, place.step.priors);
+    fill_value(place, chore.out, [&](int token, int column) {
+        return quad_by([&](int i) { return (float)(marks[token] >> (column + i) & 1); });
+    });
+}
+
 DEVICE void spread(const Place &place, const Chore &chore)
 {
     const Array words = chore.in[0];
@@ -102,7 +110,8 @@ DEVICE void add(const Place &place, const Chore &chore)
     fill_value(place, chore.out, [&](int row, int column) {
         float4 y = load(value_row(x, row) + column);
         if (shift.value)
-            y = y + load(value_row(shift, place.index) + column);
+            y = y + load(value_row(shift, shift.extent == EXTENT_EXAMPLES ? place.index : row) +
+                         column);
         return squash ? quad_by([&](int i) { return formula_tanh(part(y, i)); }) : y;
     });
 }
@@ -115,12 +124,15 @@ DEVICE void add_back(const Place &place, const Chore &chore)
         float dy = gradient_row(y, row)[column];
         return squash ? dy * formula_tanh_slope(value_row(y, row)[column]) : dy;
     };
-    fill_gradient(place, chore, ADD_X, [&](int row, int column) {
+    auto slopes = [&](int row, int column) {
         return quad_by([&](int i) { return slope(row, column + i); });
-    });
+    };
+    fill_gradient(place, chore, ADD_X, slopes);
     if (!chore.in[ADD_SHIFT].gradient)
         return;
     __syncthreads(); /* the two inputs may be one value */
+    if (chore.in[ADD_SHIFT].extent != EXTENT_EXAMPLES)
+        return fill_gradient(place, chore, ADD_SHIFT, slopes);
     Span rows = span_of(place, y);
     sum_into(gradient_row(chore.in[ADD_SHIFT], place.index), y.width, rows.count,
              chore.add[ADD_SHIFT],

@@ -39,7 +39,8 @@ local Run = {}
 ---@field hidden? integer # The size of an LSTM's state. Default: 300
 ---@field forget_bias? number # Where an LSTM's forget gates start; higher remembers longer. Default: 1
 ---@field at_scores? "added"|"joined" # How at-lstm and atae-lstm score a word with the aspect; joined, as published, ignores it. Default: added
----@field lexicons? string|string[] # For dag-lstm's paths, and for rare: files or names, with commas between
+---@field lexicons? string|string[] # For priors, rare and dag-lstm's paths: files or names, with commas between
+---@field priors? boolean # Give an LSTM what lexicons say of each word, beside its vector. Default: true
 ---@field rare? integer # Words that training has fewer times than this share a vector for each score in lexicons. Default: 0
 ---@field paths? "all"|"automatic"|"manual"|"none" # Which lexicons make dag-lstm's prior paths: PMI ones, people's, both or neither. Default: all
 ---@field ngrams? integer # The most words in a prior path. Default: 3
@@ -145,7 +146,7 @@ function Run:pause(options) end
 ---@field dev? dymem.Source # The file that picks the best epoch; by default part of train is held out
 ---@field test? dymem.Source # The file to score once training is over
 ---@field vectors? string|string[] # Pretrained word vectors
----@field lexicons? string|string[] # For dag-lstm's paths, and for rare: files or names, with commas between
+---@field lexicons? string|string[] # For priors, rare and dag-lstm's paths: files or names, with commas between
 ---@field clip? number # Scale the whole gradient down to at most this norm; 0 does not clip. Default: 0
 ---@field lr? number # The learning rate. Default: 0.001
 ---@field l2? number # The L2 penalty. Default: 1e-5

@@ -82,6 +82,15 @@ static Value spread_and_added(const Blueprint *b)
                               tape_pool(b->tape, squashed, true), false));
 }
 
+/* The shift has two uses, so one of them adds to its gradient. */
+static Value priors_added(const Blueprint *b)
+{
+    Value weights = blueprint_matrix(b, "P", b->settings->dim, PRIOR_MARKS);
+    Value shift = tape_linear(b->tape, tape_priors(b->tape), weights, NO_VALUE);
+    Value x = tape_add(b->tape, tape_spread(b->tape, rows(b, "A", EXTENT_WORDS)), shift, true);
+    return logits(b, tape_pool(b->tape, tape_add(b->tape, x, shift, false), true));
+}
+
 const Case cases[] = {
     {"loss", loss_alone, ""},
     {"loss, smoothed", loss_alone, "smoothing=0.3"},
@@ -95,11 +104,13 @@ const Case cases[] = {
     {"score and read, one table", shared_table, ""},
     {"score and read, encoded", encoded, ""},
     {"spread, add and last", spread_and_added, ""},
+    {"priors, added row by row", priors_added, ""},
     {"recurrence", lstm_record, "hidden=1"},
     {"lattice", dag_lstm_record, "hidden=3"},
     {"lstm", NULL, "model=lstm dropout=0.2"},
     {"lstm, wide", NULL, "model=lstm task=category hidden=70 batch=60 freeze=true"},
     {"td-lstm", NULL, "model=td-lstm hidden=17"},
+    {"td-lstm, with priors", NULL, "model=td-lstm priors=true freeze=true"},
     {"at-lstm", NULL, "model=at-lstm scale=1.2"},
     {"at-lstm, paper", NULL, "model=at-lstm preset=paper task=category"},
     {"atae-lstm", NULL, "model=atae-lstm dropout=0.2 scale=1.2"},

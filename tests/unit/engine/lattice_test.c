@@ -27,7 +27,9 @@ static char *lattice_under(const char *line, int cap)
     g_autoptr(Corpus) corpus = corpus_new();
     tokens_split(tokens, &(Example){.text = "do not must try it"});
     g_array_set_size(corpus->words, 5);
-    lattice_add_priors(corpus, lexicon, tokens, settings);
+    Priors *priors = (Priors *)g_array_set_size(corpus->priors, tokens->list->len)->data;
+    lexicon_match(lexicon, tokens, priors);
+    lattice_choose_paths(priors, (int)tokens->list->len, settings);
     Sample sample = {.length = 5, .term = 4, .term_length = 1};
     sample_cap(&sample, cap);
 

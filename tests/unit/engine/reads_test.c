@@ -12,6 +12,7 @@ static const char *const changes[][3] = {
     {"forget_bias", "0", "2"}, {"at_scores", "added", "joined"},
     {"paths", "all", "none"},  {"merge", "tied", "free"},
     {"dyadic_lr", "0.1", "1"}, {"words_lr", "0.1", "1"},
+    {"priors", "no", "yes"},
 };
 
 /* The objective after a step, so that rates count too. */
