@@ -156,7 +156,7 @@ void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int co
         const int32_t *words = corpus_words(corpus, sample);
         append(&batch->extent[EXTENT_EXAMPLES], e, &(int32_t){0}, 1);
         append(&batch->extent[EXTENT_TOKENS], e, words, sample->length);
-        if (sample->term_length > 0)
+        if (sample->term_length > 0 && !sample->category)
             append(&batch->extent[EXTENT_ASPECT], e, words + sample->term, sample->term_length);
         else
             append(&batch->extent[EXTENT_ASPECT], e, &sample->category, 1);

@@ -8,7 +8,8 @@ enum { NO_LABEL = -1, CATEGORY_UNKNOWN = 0 };
 typedef struct {
     uint32_t first; /* where its ids start in Corpus.words */
     int32_t length;
-    int32_t term, term_length; /* among those ids; no length means no term */
+    int32_t term,
+        term_length; /* among those ids; no length means no term. A category's is its anchor */
     int32_t category;
     int32_t label;
     int32_t cut; /* how many of the text's leading words the length cap dropped */

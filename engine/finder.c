@@ -156,6 +156,21 @@ void detector_find(const Detector *detector, const int32_t *words, int count, GA
                 g_array_append_val(found, ((Found){.category = 1 + first + k}));
 }
 
+int detector_strongest(const Detector *detector, const int32_t *words, int count, int category)
+{
+    int strongest = 0;
+    float most = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        const float *found = weights_of(detector, words, i, category - 1);
+        float weight = found ? *found : 0;
+        if (weight > most) {
+            most = weight;
+            strongest = i;
+        }
+    }
+    return strongest;
+}
+
 /* A step of gradient descent on one text, whose samples are `own`. */
 static void learn_text(Detector *detector, const Corpus *corpus, const Sample *own, int own_count,
                        float rate)

@@ -44,5 +44,8 @@ void detector_free(Detector *detector);
  * their `first`. */
 void detector_learn(Detector *detector, const Corpus *corpus);
 
+/* The place of the word that most signals a category; the first of equals. */
+int detector_strongest(const Detector *detector, const int32_t *words, int count, int category);
+
 /* Appends the text's categories to `found`, an array of Found. */
 void detector_find(const Detector *detector, const int32_t *words, int count, GArray *found);

@@ -73,14 +73,14 @@ static bool settle_settings(Settings *settings, const Dataset *dataset, const Ve
 {
     settings->task = dataset->task;
     if (settings->model == MODEL_AUTO)
-        settings->model = architecture_for(dataset->task);
+        settings->model = architecture_for(settings->encoder, dataset->task);
     const Architecture *architecture = architecture_at(settings->model);
-    if (!(architecture->tasks & 1 << dataset->task))
-        return FAIL_USAGE(error, "%s cannot do the %s task, as it needs %s; try model=%s",
-                          architecture->name, task_names[dataset->task],
-                          architecture->tasks & 1 << TASK_CATEGORY ? "an aspect"
-                                                                   : "a term in the text",
-                          architecture_at(architecture_for(dataset->task))->name);
+    if (!architecture_can(architecture, settings->encoder, dataset->task))
+        return FAIL_USAGE(
+            error, "%s cannot do the %s task, as it needs %s; try model=%s", architecture->name,
+            task_names[dataset->task],
+            architecture->tasks & 1 << TASK_CATEGORY ? "an aspect" : "a term in the text",
+            architecture_at(architecture_for(settings->encoder, dataset->task))->name);
     if (vectors && settings->dim && settings->dim != vectors_dim(vectors))
         return FAIL_USAGE(error, "dim is %d, but the vectors have %d numbers; leave dim out",
                           settings->dim, vectors_dim(vectors));
@@ -124,6 +124,9 @@ static int by_text(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+/* Categories share their texts if there are fewer texts than this for each example. */
+#define SHARED_TEXTS 0.95
+
 /* Learns all that needs no gradient: the terms, the detector and the length cap. */
 static void study(Model *model, const GArray *examples)
 {
@@ -144,6 +147,8 @@ static void study(Model *model, const GArray *examples)
     if (model->settings->length_cap < 100)
         model->length_cap = length_at_percentile(corpus, model->settings->length_cap);
     if (model->detector) {
+        /* Where nearly every text has one category, as with stances, the whole text is about it. */
+        model->settings->anchor &= g_hash_table_size(firsts) < SHARED_TEXTS * examples->len;
         g_array_sort(corpus->samples, by_text);
         detector_learn(model->detector, corpus);
     }
@@ -178,6 +183,7 @@ Model *model_vary(Model *fitted, const Settings *settings, const Dataset *datase
     if (!settle_settings(settled, dataset, vocabulary_vectors(fitted->vocabulary), fitted->lexicon,
                          error))
         return NULL;
+    settled->anchor = fitted->settings->anchor;
     Model *model =
         model_new(g_steal_pointer(&settled), vocabulary_ref(fitted->vocabulary), fitted->lexicon,
                   g_strdupv(fitted->labels), g_strdupv(fitted->categories), fitted->length_cap);
@@ -265,6 +271,11 @@ static Sample *add_sample(const Model *model, Sample sample, Found aspect, Corpu
     sample.term = aspect.term;
     sample.term_length = aspect.term_length;
     sample.category = aspect.category;
+    if (sample.category && sample.length > 0 && architecture_wants_anchors(model->settings)) {
+        sample.term = detector_strongest(model->detector, corpus_words(corpus, &sample),
+                                         sample.length, sample.category);
+        sample.term_length = 1;
+    }
     sample_cap(&sample, model->length_cap);
     g_array_append_val(corpus->samples, sample);
     return corpus_sample(corpus, corpus_size(corpus) - 1);

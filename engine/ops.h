@@ -24,12 +24,17 @@ typedef struct {
     int first, step, length;
 } Walk;
 
+FORMULA bool reading_is_backward(int reading)
+{
+    return reading == READING_BACK_TO_TERM || reading == READING_BACK;
+}
+
 /* Over an example's rows, from `first` to before `end`. */
 FORMULA Walk walk_over(int reading, int first, int end, int term, int term_length)
 {
     Walk walk = {first, 1, reading == READING_TO_TERM ? term + term_length : end - first};
-    Walk back = {end - 1, -1, end - first - term};
-    return reading == READING_BACK_TO_TERM ? back : walk;
+    Walk back = {end - 1, -1, end - first - (reading == READING_BACK_TO_TERM ? term : 0)};
+    return reading_is_backward(reading) ? back : walk;
 }
 
 FORMULA int walk_at(Walk walk, int time)

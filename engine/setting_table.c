@@ -9,6 +9,7 @@
     }
 
 CHOICES(presets, "default", "paper", "best")
+CHOICES(encoders, "none", "bilstm")
 CHOICES(holo_terms, "both", "convolution", "correlation")
 CHOICES(queries, "sum", "mean")
 CHOICES(updates, "rows", "dense")
@@ -56,8 +57,12 @@ static const char *models(int index)
 #define REAL(...) NUMBER(SETTING_REAL, __VA_ARGS__)
 
 const Setting setting_table[] = {
-    PICK(model, models, "auto", NULL, "The model; auto is holo, or nbow for whole messages"),
+    PICK(model, models, "auto", NULL,
+         "The model; auto is holo, or nbow for whole messages when there is no encoder"),
     PICK(preset, presets, "default", NULL, "The defaults of the other settings"),
+    PICK(encoder, encoders, "none", NULL,
+         "What makes a memory network's memories from the words; bilstm if no model is named",
+         .best = "bilstm", .absent = "none"),
     TEXT(name, "The run's name; by default the model's and a number", .list = true),
 
     TEXT(data, "A data set by name, in place of train, dev and test"),
@@ -92,6 +97,9 @@ const Setting setting_table[] = {
     PICK(query, queries, "mean", "sum", "How a term's word vectors make the first query"),
     REAL(distance, 0, 10, "0.2", "0",
          "How much a word's score falls per word between it and the term"),
+    FLAG(anchor, "false", NULL,
+         "Treat the word that most signals a category as its term; true with an encoder",
+         .absent = "false"),
     REAL(dropout, 0, 0.95, "0.5", "0", "The share of word vectors' numbers that each step zeroes"),
     FLAG(class_weights, "true", "false", "Weigh each label's loss by how rare the label is"),
     REAL(scale, 0, 10, "0.01", NULL, "Weights, and words with no vector, start within this of zero",

@@ -188,7 +188,8 @@ Settings *settings_new(json_t *given, GError **error)
         if (!setting_find(name, error))
             return NULL;
 
-    /* The table lists `model` and `preset` before the settings that they change. */
+    /* The table lists `model`, `preset` and `encoder` before the settings that they
+     * change. */
     g_autoptr(Settings) settings = g_new0(Settings, 1);
     for (const Setting *setting = setting_table; setting->name; setting++)
         if (!resolve(settings, setting, given, error))

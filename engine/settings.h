@@ -8,6 +8,7 @@
 typedef enum { PRESET_DEFAULT, PRESET_PAPER, PRESET_BEST } Preset;
 typedef enum { UPDATE_ROWS, UPDATE_DENSE } Update;
 typedef enum { HOLO_BOTH, HOLO_CONVOLUTION, HOLO_CORRELATION } HoloTerms;
+typedef enum { ENCODER_NONE, ENCODER_BILSTM } Encoder;
 typedef enum { QUERY_SUM, QUERY_MEAN } Query;
 typedef enum { SPLIT_TEXTS, SPLIT_RANDOM } Split;
 typedef enum { AT_ADDED, AT_JOINED } AtScores;
@@ -18,14 +19,14 @@ enum { MODEL_AUTO };
 
 /* A choice is the index of its name; a text is owned, and NULL when unset. */
 typedef struct {
-    int preset, model, task;
+    int preset, model, encoder, task;
     char *name, *data, *train, *dev, *test, *labels, *encoding;
     char *text_column, *aspect_column, *label_column;
     char *vectors, *lexicons;
     int vector_words, dim, rare;
     bool freeze;
     int hops, slices, holo, query;
-    bool hop_transform, class_weights;
+    bool hop_transform, anchor, class_weights;
     double scale, tau, distance, dropout;
     int hidden, at_scores, paths, ngrams, merge;
     bool longest;

@@ -154,7 +154,7 @@ Value tape_spread(Tape *tape, Value by_word);
 Value tape_add(Tape *tape, Value x, Value shift, bool squash);
 
 /* Which of a text's tokens a recurrence reads. */
-typedef enum { READING_ALL, READING_TO_TERM, READING_BACK_TO_TERM } Reading;
+typedef enum { READING_ALL, READING_TO_TERM, READING_BACK_TO_TERM, READING_BACK } Reading;
 
 /* The states h of an LSTM. `gates` is each token's own share of the four gates i, f, g and o, and
  * feeds nothing else; `weights` has a group for each; `shift`, per example, may be NO_VALUE. */

@@ -117,17 +117,23 @@ bool material_locate_one(Settings *settings, const char *name, PartName part,
     return true;
 }
 
-int material_likely_model(const Settings *settings)
+Task material_likely_task(const Settings *settings)
 {
     enum { QUICK_BYTES = 8 << 20 };
-    if (settings->model != MODEL_AUTO || settings->task != TASK_AUTO)
-        return settings->model ?: architecture_for(settings->task);
+    if (settings->task != TASK_AUTO)
+        return settings->task;
     struct stat file;
     ReadOptions options = settings_reading(settings);
     bool quick = !g_str_equal(settings->train, "-") && !stat(settings->train, &file) &&
                  S_ISREG(file.st_mode) && file.st_size <= QUICK_BYTES;
     g_autoptr(Reader) reader = quick ? reader_open(settings->train, &options, NULL) : NULL;
-    return reader ? architecture_for(reader_task(reader) ?: TASK_TERM) : MODEL_AUTO;
+    return reader ? reader_task(reader) ?: TASK_TERM : TASK_AUTO;
+}
+
+int material_likely_model(const Settings *settings)
+{
+    Task task = settings->model ? TASK_AUTO : material_likely_task(settings);
+    return task ? architecture_for(settings->encoder, task) : settings->model;
 }
 
 /* ---- Preparing ---- */
@@ -360,9 +366,9 @@ json_t *material_key(const Settings *settings)
     bool paths = settings->lexicons && architecture_wants_paths(settings);
     bool priors = architecture_wants_priors(settings);
     json_t *key =
-        json_pack("[s? b b s? i f i s?]", settings->fold, settings->refit > 0, priors,
-                  settings->vectors, settings->vector_words, settings->length_cap, settings->rare,
-                  paths || priors || settings->rare ? settings->lexicons : NULL);
+        json_pack("[s? b b b s? i f i s?]", settings->fold, settings->refit > 0, priors,
+                  settings->anchor, settings->vectors, settings->vector_words, settings->length_cap,
+                  settings->rare, paths || priors || settings->rare ? settings->lexicons : NULL);
     if (paths)
         json_array_append_new(
             key, json_pack("[i i b]", settings->paths, settings->ngrams, settings->longest));

@@ -35,9 +35,12 @@ bool material_locate(Settings *settings, const Workspace *workspace, GError **er
 bool material_locate_one(Settings *settings, const char *name, PartName part,
                          const Workspace *workspace, GError **error);
 
-/* The settings' model, or for `auto` the one that the file's header calls for. It stays MODEL_AUTO
+/* The settings' task, or for `auto` the one that the file's header calls for. It stays TASK_AUTO
  * for a pipe, which can be read only once, and a file so large that looking might keep a user
  * waiting. */
+Task material_likely_task(const Settings *settings);
+
+/* The settings' model, or for `auto` that task's. */
 int material_likely_model(const Settings *settings);
 
 /* Reads the files that the settings name; the others stay NULL. All get the first one's task. */

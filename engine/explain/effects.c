@@ -178,7 +178,7 @@ static void add_omissions(const Copies *copies, const Sample *sample, Effects *e
 {
     g_autoptr(GArray) words = g_array_new(false, false, sizeof(int));
     for (int i = 0; i < sample->length; i++)
-        if (i < sample->term || i >= sample->term + sample->term_length)
+        if (sample->category || i < sample->term || i >= sample->term + sample->term_length)
             g_array_append_val(words, i);
     g_array_sort_with_data(words, larger_first, effects->by_word);
     for (int i = 0; i < MIN((int)words->len, most_tried(sample)); i++)

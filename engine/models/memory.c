@@ -8,6 +8,7 @@ typedef struct {
     Tape *tape;
     const Settings *settings;
     Value memories, contents; /* m_i and c_i, per token */
+    int d;                    /* their size, and the query's */
     union {                   /* what a selection makes once, for all hops to share */
         struct {
             Value scores, w2, b;
@@ -40,10 +41,10 @@ static Read dot_select(const Network *net, Value a)
 
 static void memnn_prepare(Network *net)
 {
-    Value w1 = blueprint_matrix(net->blueprint, "w1", 1, net->settings->dim);
+    Value w1 = blueprint_matrix(net->blueprint, "w1", 1, net->d);
     net->memnn.scores =
         tape_score(net->tape, net->memories, tape_lookup(net->tape, w1, EXTENT_EXAMPLES));
-    net->memnn.w2 = blueprint_matrix(net->blueprint, "w2", 1, net->settings->dim);
+    net->memnn.w2 = blueprint_matrix(net->blueprint, "w2", 1, net->d);
     net->memnn.b = blueprint_matrix(net->blueprint, "b", 1, 1);
 }
 
@@ -66,7 +67,7 @@ static Value tensor_parameter(const Network *net, Parameter parameter)
 
 static void tensor_prepare(Network *net)
 {
-    int d = net->settings->dim;
+    int d = net->d;
     int r = net->settings->slices;
     net->tensor.D =
         tensor_parameter(net, (Parameter){"D", r, d, d, .pace = net->settings->dyadic_lr});
@@ -94,7 +95,7 @@ static Value filter(const Network *net, const char *name)
 {
     const Settings *settings = net->settings;
     return tape_parameter(net->tape, (Parameter){.name = name,
-                                                 .columns = settings->dim,
+                                                 .columns = net->d,
                                                  .scale = settings->scale,
                                                  .pace = settings->dyadic_lr});
 }
@@ -112,33 +113,53 @@ static Read holo_select(const Network *net, Value a)
     return dot_select(net, tape_spectral(net->tape, a, net->holo.h1, net->holo.h2));
 }
 
-/* ---- The network ---- */
+/* ---- Encoders. Each makes the memories and contents, and returns the first query. ---- */
 
-/* Section 4.1: plain look-ups, in tables A and C. */
-static void encode(Network *net)
+/* Section 4.1: plain look-ups in tables A and C, and the term's rows of B or the category's own. */
+static Value look_up(Network *net)
 {
     Tape *tape = net->tape;
     Value m = tape_lookup(tape, blueprint_words(net->blueprint, "A"), EXTENT_TOKENS);
     Value c = tape_lookup(tape, blueprint_words(net->blueprint, "C"), EXTENT_TOKENS);
     net->memories = tape_dropout(tape, tape_tap(tape, TAP_INPUT, m), net->settings->dropout);
     net->contents = tape_dropout(tape, tape_tap(tape, TAP_INPUT, c), net->settings->dropout);
-}
-
-/* The term's rows of table B, or the category's own row. */
-static Value first_query(const Network *net)
-{
     Value table = blueprint_aspects(net->blueprint, NO_VALUE);
-    return tape_pool(net->tape, tape_lookup(net->tape, table, EXTENT_ASPECT),
+    return tape_pool(tape, tape_lookup(tape, table, EXTENT_ASPECT),
                      net->settings->query == QUERY_MEAN);
 }
+
+/* m_i = c_i is the sum of two LSTMs' states, one reading each way. The query is the sum of their
+ * states once each has read the term, or else the message, plus any category's own row. */
+static Value read_both_ways(Network *net)
+{
+    const Blueprint *blueprint = net->blueprint;
+    Tape *tape = net->tape;
+    Task task = net->settings->task;
+    Value words = blueprint_input(blueprint, blueprint_words(blueprint, "A"));
+    Value forward = blueprint_lstm(blueprint, words, NO_VALUE, READING_ALL);
+    Value backward = blueprint_lstm(blueprint, words, NO_VALUE, READING_BACK);
+    float rate = (float)net->settings->dropout / 2;
+    net->memories = net->contents =
+        tape_dropout(tape, tape_add(tape, forward, backward, false), rate);
+
+    Value left = tape_last(tape, forward, task == TASK_MESSAGE ? READING_ALL : READING_TO_TERM);
+    Value right = tape_last(tape, backward, READING_BACK_TO_TERM);
+    Value query = tape_dropout(tape, tape_add(tape, left, right, false), rate);
+    if (task != TASK_CATEGORY)
+        return query;
+    Value own = tape_lookup(tape, blueprint_categories(blueprint, net->d), EXTENT_ASPECT);
+    return tape_add(tape, query, tape_pool(tape, own, true), false);
+}
+
+/* ---- The network ---- */
 
 static Value record(const Blueprint *blueprint, Selection selection)
 {
     const Settings *settings = blueprint->settings;
-    Network net = {.blueprint = blueprint, .tape = blueprint->tape, .settings = settings};
-    int d = settings->dim;
-    encode(&net);
-    Value a = first_query(&net);
+    bool plain = settings->encoder == ENCODER_NONE;
+    int d = plain ? settings->dim : settings->hidden;
+    Network net = {.blueprint = blueprint, .tape = blueprint->tape, .settings = settings, .d = d};
+    Value a = plain ? look_up(&net) : read_both_ways(&net);
     if (selection.prepare)
         selection.prepare(&net);
     bool transform = settings->hop_transform && settings->hops > 1;

@@ -1,6 +1,7 @@
 /* The recurrent baselines of the DyMemNN paper: a plain LSTM; TD-LSTM (Tang, Qin, Feng and Liu,
  * 2016); and AT-LSTM and ATAE-LSTM (Wang, Huang, Zhao and Zhu, 2016). */
 #include "engine/models/models.h"
+#include "engine/ops.h"
 
 typedef struct {
     const char *input, *recurrent, *bias, *priors;
@@ -26,9 +27,9 @@ static Value gates_from_priors(const Blueprint *blueprint, const char *name)
     return tape_linear(tape, tape_priors(tape), tape_parameter(tape, weights), NO_VALUE);
 }
 
-static Value recur(const Blueprint *blueprint, Names names, Value words, Value shift,
-                   Reading reading)
+Value blueprint_lstm(const Blueprint *blueprint, Value words, Value shift, Reading reading)
 {
+    Names names = reading_is_backward(reading) ? backward : forward;
     Tape *tape = blueprint->tape;
     int n = blueprint->settings->hidden;
     Value bias = tape_parameter(
@@ -52,7 +53,7 @@ static Value project(const Blueprint *blueprint, const char *name, Value x, int 
 Value lstm_record(const Blueprint *blueprint)
 {
     Value words = blueprint_input(blueprint, blueprint_words(blueprint, "A"));
-    Value states = recur(blueprint, forward, words, NO_VALUE, READING_ALL);
+    Value states = blueprint_lstm(blueprint, words, NO_VALUE, READING_ALL);
     return blueprint_output(blueprint, tape_last(blueprint->tape, states, READING_ALL));
 }
 
@@ -62,8 +63,8 @@ Value td_lstm_record(const Blueprint *blueprint)
 {
     Tape *tape = blueprint->tape;
     Value words = blueprint_input(blueprint, blueprint_words(blueprint, "A"));
-    Value left = recur(blueprint, forward, words, NO_VALUE, READING_TO_TERM);
-    Value right = recur(blueprint, backward, words, NO_VALUE, READING_BACK_TO_TERM);
+    Value left = blueprint_lstm(blueprint, words, NO_VALUE, READING_TO_TERM);
+    Value right = blueprint_lstm(blueprint, words, NO_VALUE, READING_BACK_TO_TERM);
     Value from_left = blueprint_output(blueprint, tape_last(tape, left, READING_TO_TERM));
     Value from_right = project(blueprint, "back.W", tape_last(tape, right, READING_BACK_TO_TERM),
                                blueprint->labels);
@@ -91,7 +92,7 @@ static Value attend(const Blueprint *blueprint, bool aspect_at_input)
         aspect_at_input
             ? tape_linear(tape, v, gate_matrix(blueprint, "lstm.V", settings->dim), NO_VALUE)
             : NO_VALUE;
-    Value h = recur(blueprint, forward, words, shift, READING_ALL);
+    Value h = blueprint_lstm(blueprint, words, shift, READING_ALL);
     Value aspect = settings->at_scores == AT_ADDED ? project(blueprint, "Wv", v, n) : NO_VALUE;
     Value keys = tape_add(tape, project(blueprint, "Wh", h, n), aspect, true);
     Value w = tape_lookup(tape, blueprint_matrix(blueprint, "w", 1, n), EXTENT_EXAMPLES);

@@ -18,14 +18,27 @@ static int by_name(const void *a, const void *b)
 }
 
 /* `model` is that setting's value, or NULL. The task, not yet known, will settle `auto`. */
-static bool model_reads(json_t *model, const char *name)
+static bool model_reads(const Space *space, json_t *base, json_t *model, const char *name)
 {
-    json_auto_t *given = json_pack("{sO*}", "model", model);
+    json_auto_t *given =
+        json_pack("{sO* sO* sO*}", "model", model, "preset", json_object_get(base, "preset"),
+                  "encoder", json_object_get(base, "encoder"));
     g_autoptr(Settings) settings = settings_new(given, NULL);
-    if (settings && settings->model != MODEL_AUTO)
-        return architecture_reads(architecture_at(settings->model), name);
-    return !settings || architecture_reads(architecture_at(architecture_for(TASK_TERM)), name) ||
-           architecture_reads(architecture_at(architecture_for(TASK_MESSAGE)), name);
+    if (!settings)
+        return true;
+    /* The encoder is open if trials may differ in it, or if it is up to a stored sweep's defaults.
+     */
+    bool open = settings->model == MODEL_AUTO && !json_object_get(base, "encoder");
+    for (int d = 0; d < space->count; d++)
+        open |=
+            g_strv_contains((const char *[]){"encoder", "preset", NULL}, space->dimensions[d].name);
+    for (int encoder = ENCODER_NONE; encoder <= ENCODER_BILSTM; encoder++) {
+        int reader = settings->model ?: architecture_for(encoder, TASK_TERM);
+        if ((open || encoder == settings->encoder) &&
+            architecture_reads(architecture_at(reader), encoder, name))
+            return true;
+    }
+    return false;
 }
 
 /* A dimension that no model reads would only repeat trials. */
@@ -37,13 +50,14 @@ static bool find_readers(Space *space, json_t *base, GError **error)
     for (int d = 0; d < space->count; d++) {
         Dimension *dimension = &space->dimensions[d];
         for (int i = 0; i < count; i++)
-            if (!model_reads(models ? json_array_get(models, i) : json_object_get(base, "model"),
+            if (!model_reads(space, base,
+                             models ? json_array_get(models, i) : json_object_get(base, "model"),
                              dimension->name))
                 dimension->unread |= 1U << i;
         if (dimension->unread != (1U << count) - 1)
             continue;
         int reader = 1;
-        while (!architecture_reads(architecture_at(reader), dimension->name))
+        while (!architecture_reads(architecture_at(reader), ENCODER_NONE, dimension->name))
             reader++;
         return FAIL_USAGE(error, "no model of this sweep reads %s; try model=%s", dimension->name,
                           architecture_at(reader)->name);

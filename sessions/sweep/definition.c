@@ -138,7 +138,8 @@ static Settings *defaults_for(const Definition *definition, json_t *given, GErro
     size_t i;
     json_t *defaults;
     json_array_foreach (definition->defaults, i, defaults)
-        if (agrees(given, defaults, "model") && agrees(given, defaults, "preset"))
+        if (agrees(given, defaults, "model") && agrees(given, defaults, "preset") &&
+            agrees(given, defaults, "encoder"))
             return settings_restore(defaults, error);
     return (void)FAIL(error, "it lacks its defaults"), NULL;
 }

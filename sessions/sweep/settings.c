@@ -206,13 +206,16 @@ static json_t *values_of(json_t *settings, const char *name)
 json_t *defaults_of_sweep(json_t *settings)
 {
     json_auto_t *models = values_of(settings, "model"), *presets = values_of(settings, "preset");
-    json_t *defaults = json_array(), *model, *preset;
-    size_t i, k;
+    json_auto_t *encoders = values_of(settings, "encoder");
+    json_t *defaults = json_array(), *model, *preset, *encoder;
+    size_t i, j, k;
     json_array_foreach (models, i, model)
-        json_array_foreach (presets, k, preset) {
-            json_auto_t *given = json_pack("{sO sO}", "model", model, "preset", preset);
-            g_autoptr(Settings) usual = settings_new(given, NULL);
-            json_array_append_new(defaults, settings_to_json(usual));
-        }
+        json_array_foreach (presets, j, preset)
+            json_array_foreach (encoders, k, encoder) {
+                json_auto_t *given =
+                    json_pack("{sO sO sO}", "model", model, "preset", preset, "encoder", encoder);
+                g_autoptr(Settings) usual = settings_new(given, NULL);
+                json_array_append_new(defaults, settings_to_json(usual));
+            }
     return defaults;
 }

@@ -1,5 +1,4 @@
 /* A sweep for someone who has a file and some time, and no view on settings. */
-#include "engine/models/models.h"
 #include "sessions/material.h"
 #include "sessions/state.h"
 #include "sessions/sweep/starting.h"
@@ -9,9 +8,10 @@
 /* Each range holds its models' defaults, so that the first trials are those. */
 static const char *const for_any[] = {"lr=2e-4..2e-2", "dropout=0..0.8", "l2=1e-7..1e-3",
                                       "words_lr=0.02..2", NULL};
-static const char *const for_aspects[] = {"model=holo,memnn,tensor", "hops=1..6", "distance=0..0.6",
-                                          NULL};
-static const char *const for_messages[] = {"model=nbow,dag-lstm", "hidden=8..64", NULL};
+static const char *const for_aspects[] = {"model=holo,memnn,tensor", "encoder=bilstm", "hops=1..6",
+                                          "distance=0..0.6", NULL};
+static const char *const for_messages[] = {"model=holo,dag-lstm", "encoder=bilstm", "hidden=8..64",
+                                           NULL};
 
 /* What the user has set or ranged stands. Ranges of one model's settings are only for the models
  * listed beside them. */
@@ -24,8 +24,7 @@ static void add_ranges(json_t *given, const char *const *ranges)
     }
 }
 
-/* Of the model that `train` would choose for the file. */
-static int likely_model(json_t *given, const Workspace *workspace)
+static Task likely_task(json_t *given, const Workspace *workspace)
 {
     static const char *const reading[] = {"data",        "train",         "task",        "encoding",
                                           "text_column", "aspect_column", "label_column"};
@@ -34,7 +33,7 @@ static int likely_model(json_t *given, const Workspace *workspace)
         json_object_set(plain, reading[i], json_object_get(given, reading[i]));
     g_autoptr(Settings) settings = settings_new(plain, NULL);
     bool found = settings && material_locate(settings, workspace, NULL) && settings->train;
-    return found ? material_likely_model(settings) : MODEL_AUTO;
+    return found ? material_likely_task(settings) : TASK_AUTO;
 }
 
 Job *sweep_tune(Workbench *workbench, json_t *given, GError **error)
@@ -44,10 +43,9 @@ Job *sweep_tune(Workbench *workbench, json_t *given, GError **error)
         json_object_set_new(all, "time", json_string(USUAL_TIME));
     if (!json_object_get(all, "keep"))
         json_object_set_new(all, "keep", json_integer(1));
-    int model =
-        json_object_get(all, "model") ? MODEL_AUTO : likely_model(all, workbench->workspace);
-    if (model != MODEL_AUTO)
-        add_ranges(all, model == architecture_for(TASK_MESSAGE) ? for_messages : for_aspects);
+    Task task = json_object_get(all, "model") ? TASK_AUTO : likely_task(all, workbench->workspace);
+    if (task != TASK_AUTO)
+        add_ranges(all, task == TASK_MESSAGE ? for_messages : for_aspects);
     add_ranges(all, for_any);
     return sweep_start_as(workbench, "tune", all, NULL, error);
 }

@@ -2,7 +2,7 @@
 
 load helpers
 
-SWEEP=(name=s "train=$ROOT/share/demo/test.xml" dim=8 hops=1 epochs=1 lr=1e-3..1e-1 search=random prune=none
+SWEEP=(name=s "train=$ROOT/share/demo/test.xml" encoder=none dim=8 hops=1 epochs=1 lr=1e-3..1e-1 search=random prune=none
     finalists=1 final_seeds=1)
 
 # dymem finds no command but those that `fake` has made.

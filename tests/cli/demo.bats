@@ -92,9 +92,9 @@ labels() { dymem predict "$1" - --json < <(printf 'the [soup] was %s\n' "${@:2}"
     [[ $(labels model.safetensors yum41 yuck41) == "positive negative" ]]
 }
 
-@test "without rare, a memory network ignores lexicons; rare needs them, and vectors that can move" {
+@test "without rare or an encoder, a memory network ignores lexicons; rare needs them, and vectors that can move" {
     write_reviews
-    json train "${REVIEWS[@]}" dim=8 name=plain
+    json train "${REVIEWS[@]}" encoder=none dim=8 name=plain
     holds '.warnings[0] | contains("unless rare=")'
     json explain plain "the [soup] was yum41"
     holds '.[0].unknown == [3]'

@@ -2,7 +2,7 @@
 
 load helpers
 
-SMALL=("train=$ROOT/share/demo/test.xml" dim=8 hops=2 lr=0.02 epochs=2)
+SMALL=("train=$ROOT/share/demo/test.xml" encoder=none dim=8 hops=2 lr=0.02 epochs=2)
 
 json() { run -0 --separate-stderr dymem "$@" --json; }
 

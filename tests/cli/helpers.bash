@@ -7,8 +7,8 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 DYMEM=${DYMEM:-$ROOT/build/dymem}
 
 # The settings of a run that takes a moment, and of one that goes on until it is stopped.
-QUICK=(data=demo epochs=2 dim=16)
-ENDLESS=(data=demo epochs=1000 patience=0 dim=16 speed=4000)
+QUICK=(data=demo encoder=none epochs=2 dim=16)
+ENDLESS=(data=demo encoder=none epochs=1000 patience=0 dim=16 speed=4000)
 
 common_setup() {
     cd "$BATS_TEST_TMPDIR" || return

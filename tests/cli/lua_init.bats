@@ -5,7 +5,7 @@ load helpers
 init() { mkdir -p .config/dymem && cat >.config/dymem/init.lua; }
 
 @test "defaults give way to what is asked, and show's command still repeats a run" {
-    init <<<'dymem.defaults{data = "demo", dim = 8, epochs = 1, hops = 2, update = "rows"}'
+    init <<<'dymem.defaults{data = "demo", dim = 8, epochs = 1, hops = 5, update = "rows"}'
     run -0 --separate-stderr dymem train hops=3 --json
     holds '.settings | .dim == 8 and .hops == 3'
     run -0 --separate-stderr dymem train model=holo preset=paper dim=8 epochs=1 --json
@@ -13,7 +13,7 @@ init() { mkdir -p .config/dymem && cat >.config/dymem/init.lua; }
     DYMEM_INIT= refuses 2 "needs something to learn from" train
     DYMEM_INIT= dymem train data=demo dim=8 epochs=1 name=plain
     run -0 --separate-stderr eval "$(dymem show plain --json | jq -r .command) --json"
-    holds ".settings.hops != 2 and .dev == $(dymem show plain --json | jq .dev)"
+    holds ".settings.hops != 5 and .dev == $(dymem show plain --json | jq .dev)"
 }
 
 @test "a command of init.lua works in the shell, in help and in a script" {

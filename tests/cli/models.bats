@@ -81,3 +81,32 @@ opinions() {
     json train "${SMALL[@]}" model=at-lstm preset=paper
     holds '.settings | [.batch, .optimizer, .at_scores, .update] == [25, "adam", "joined", "dense"]'
 }
+
+@test "with no model named, an encoder reads the words, and brings its own defaults" {
+    json train "${SMALL[@]}"
+    holds '.settings | .model == "holo" and .encoder == "bilstm" and .lr == 0.005'
+    json train "${SMALL[@]}" model=holo
+    holds '.settings | .encoder == "none" and .lr == 0.001'
+    json train "${SMALL[@]}" preset=paper
+    holds '.settings | .encoder == "none" and .anchor == false'
+    json train "${SMALL[@]}" model=dot encoder=bilstm
+    local alone=$(jq .dev.f1 <<<"$output")
+    json sweep "${SMALL[@]}" model=dot encoder=none,bilstm finalists=0
+    holds ".trials[1] | .settings.encoder == \"bilstm\" and .score == $alone"
+}
+
+@test "a category is anchored at the word that signals it, unless each text has only one" {
+    printf 'text,category,label\n' | tee shared.csv >alone.csv
+    for i in {1..20}; do
+        printf '"%d good soup , rude waiter",%s\n' "$i" food,positive "$i" service,negative
+        printf '%d %s\n' "$i" 'bad soup,food,negative' "$i" 'good waiter,service,positive' |
+            tee -a alone.csv
+    done >>shared.csv
+    json train train=shared.csv dim=8 epochs=1 name=shared
+    json explain shared "the waiter brought some soup" aspect=food parts=true
+    holds '.[0] | .term == null and (.parts[0].distance | index(0) == 4)'
+    json explain shared "the waiter brought some soup" aspect=service method=leave-one-out parts=true
+    holds '.[0] | (.parts[0].distance | index(0) == 1) and all(.effects[]; . != null)'
+    json train train=alone.csv dim=8 epochs=1
+    holds '.settings.anchor == false'
+}

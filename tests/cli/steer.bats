@@ -2,7 +2,7 @@
 
 load helpers
 
-SMALL=("train=$ROOT/share/demo/test.xml" dim=8 hops=2 patience=0 lr=0.01)
+SMALL=("train=$ROOT/share/demo/test.xml" encoder=none dim=8 hops=2 patience=0 lr=0.01)
 
 json() { run -0 --separate-stderr dymem "$@" --json; }
 is() { dymem show "$1" --json 2>/dev/null | jq -ne "input | $2" >/dev/null 2>&1; }

@@ -2,9 +2,9 @@
 
 load helpers
 
-TINY=("train=$ROOT/share/demo/test.xml" dim=8 epochs=3)
+TINY=("train=$ROOT/share/demo/test.xml" encoder=none dim=8 epochs=3)
 SPACE=(hops=1..3 lr=1e-3..1e-1)
-SLOW=("train=$ROOT/share/demo/test.xml" dim=8 epochs=1000000 patience=0 prune=none "${SPACE[@]}")
+SLOW=("train=$ROOT/share/demo/test.xml" encoder=none dim=8 epochs=1000000 patience=0 prune=none "${SPACE[@]}")
 
 # All that a seed should fix.
 COURSE='[(.trials[] | del(.seconds, .epoch_s, .attempt)), (.finalists[] | del(.run)), .best.seeds[].dev]'
@@ -262,7 +262,7 @@ LUA
     for i in {1..10}; do printf 'very good %d,positive\nbland %d,negative\n' "$i" "$i"; done >>'a, b.csv'
     json tune 'a, b.csv' 'text_column=text, whole' trials=2 dim=8 epochs=1
     holds '.data.source == "a, b.csv" and .best.run'
-    refuses 2 "no model of this sweep reads hops" sweep 'train=a, b.csv' 'text_column=text, whole' hops=1..4
+    refuses 2 "no model of this sweep reads hops" sweep 'train=a, b.csv' 'text_column=text, whole' encoder=none hops=1..4
 }
 
 @test "a trial that is pruned between its runs keeps its score" {

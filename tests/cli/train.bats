@@ -156,7 +156,7 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
     local words=(_ dreadful poor average good superb)
     { echo review,stars && for i in {1..200}; do echo "visit $i was ${words[i % 5 + 1]},$((i % 5 + 1))"; done; } >stars.csv
     json train train=stars.csv
-    holds '.run == "nbow-1" and (.settings | .model == "nbow" and .task == "message")'
+    holds '.run == "holo-1" and (.settings | .encoder == "bilstm" and .task == "message")'
     holds '.dev | .labels == ["1", "2", "3", "4", "5"] and .f1 == 100'
 }
 

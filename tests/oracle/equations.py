@@ -89,8 +89,17 @@ class Oracle:
             return self.p["B"][self.model.categories.index(example.category)][None]
         return stack(self.embed(table, [example.words[i] for i in example.term]))
 
+    def term(self, example: Example) -> range:
+        """The term's words, or a category's anchor: the word that the detector weighs most toward it."""
+        if not (example.category and self.settings["anchor"]):
+            return example.term
+        column, known = self.model.detector[:, self.model.categories.index(example.category) - 1], self.model.vocabulary
+        weights = [column[known.index(word)] if word in known else 0 for word in example.words]
+        strongest = weights.index(max(weights))
+        return range(strongest, strongest + 1)
+
     def attend(self, scores: list[Tensor], example: Example, trace: Trace) -> Tensor:
-        away = [min((abs(i - j) for j in example.term), default=0) for i in range(len(scores))]
+        away = [min((abs(i - j) for j in self.term(example)), default=0) for i in range(len(scores))]
         trace.scores.append(stack(scores))
         trace.attention.append(softmax(stack([z - self.settings["distance"] * n for z, n in zip(scores, away)]), 0))
         return trace.attention[-1]
@@ -118,14 +127,28 @@ class Oracle:
         terms = [(name, f) for name, f in terms if self.settings["holo"] in ("both", f.__name__)]
         return {f.__name__: p[name][0] @ f(m, a) for name, f in terms}
 
+    def encode(self, example: Example, trace: Trace) -> tuple[list[Tensor], list[Tensor], Tensor]:
+        """The memories, the outputs and the first query."""
+        if self.settings["encoder"] == "none":
+            rows = self.aspect("B", example)
+            a = rows.sum(0) if self.settings["query"] == "sum" else rows.mean(0)
+            return trace.inputs, self.context("C", example, trace), a
+        forward = self.recur("lstm", trace.inputs)
+        backward = self.recur("back", trace.inputs[::-1])[::-1]
+        states = [f + b for f, b in zip(forward, backward)]
+        term = self.term(example)
+        if term:
+            a = forward[term[-1]] + backward[term[0]]
+        else:
+            a = backward[0] if example.category else forward[-1] + backward[0]
+        return states, states, a + self.aspect("B", example)[0] if example.category else a
+
     def memory_network(self, example: Example, trace: Trace) -> Tensor:
-        outputs = self.context("C", example, trace)
-        rows = self.aspect("B", example)
-        a = rows.sum(0) if self.settings["query"] == "sum" else rows.mean(0)
+        memories, outputs, a = self.encode(example, trace)
         for hop in range(self.settings["hops"]):
             if hop and self.settings["hop_transform"]:
                 a = self.p["H"] @ a
-            shares = [self.shares(m, a) for m in trace.inputs]
+            shares = [self.shares(m, a) for m in memories]
             trace.shares.append({name: stack([word[name] for word in shares]) for name in shares[0]})
             weights = self.attend([sum(word.values()) for word in shares], example, trace)
             a = a + sum(weight * c for weight, c in zip(weights, outputs))  # Eq. 12 and 15

@@ -30,6 +30,7 @@ class Model:
     categories: list[str]
     vocabulary: list[str]
     weights: Weights
+    detector: torch.Tensor | None  # by word and category
 
 
 def load(path: Path, name: str) -> Model:
@@ -38,7 +39,8 @@ def load(path: Path, name: str) -> Model:
         tensors = {key: file.get_tensor(key) for key in file.keys()}
     vocabulary = [UNKNOWN, *bytes(tensors["vocabulary"].tolist()).decode().split("\n")[:-1]]
     weights = {key: t.double() for key, t in tensors.items() if t.is_floating_point() and key != "detector"}
-    return Model(name, about["settings"], about["labels"], [UNKNOWN, *about["categories"]], vocabulary, weights)
+    categories = [UNKNOWN, *about["categories"]]
+    return Model(name, about["settings"], about["labels"], categories, vocabulary, weights, tensors.get("detector"))
 
 
 class Product:

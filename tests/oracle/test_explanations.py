@@ -17,6 +17,7 @@ CASES: list[Settings] = [
     dict(model="holo", hop_transform=True, vectors=True, freeze=True),
     dict(model="holo", holo="correlation"),
     dict(model="holo", dim=17),
+    dict(model="holo", encoder="bilstm", distance=0.2),
     dict(model="tensor", task="category", distance=0.2),
     *(dict(model=m) for m in ("nbow", "lstm", "td-lstm")),
     DAG,

@@ -5,8 +5,9 @@
 local Run = {}
 
 ---@class dymem.Settings
----@field model? "auto"|"holo"|"tensor"|"memnn"|"dot"|"nbow"|"lstm"|"td-lstm"|"at-lstm"|"atae-lstm"|"dag-lstm" # The model; auto is holo, or nbow for whole messages. Default: auto
+---@field model? "auto"|"holo"|"tensor"|"memnn"|"dot"|"nbow"|"lstm"|"td-lstm"|"at-lstm"|"atae-lstm"|"dag-lstm" # The model; auto is holo, or nbow for whole messages when there is no encoder. Default: auto
 ---@field preset? "default"|"paper"|"best" # The defaults of the other settings. Default: default
+---@field encoder? "none"|"bilstm" # What makes a memory network's memories from the words; bilstm if no model is named. Default: none
 ---@field name? string|string[] # The run's name; by default the model's and a number
 ---@field data? dymem.Source # A data set by name, in place of train, dev and test
 ---@field train? dymem.Source # The labelled file to learn from
@@ -32,6 +33,7 @@ local Run = {}
 ---@field holo? "both"|"convolution"|"correlation" # Which of its two operators holo uses. Default: both
 ---@field query? "sum"|"mean" # How a term's word vectors make the first query. Default: mean
 ---@field distance? number # How much a word's score falls per word between it and the term. Default: 0.2
+---@field anchor? boolean # Treat the word that most signals a category as its term; true with an encoder. Default: false
 ---@field dropout? number # The share of word vectors' numbers that each step zeroes. Default: 0.5
 ---@field class_weights? boolean # Weigh each label's loss by how rare the label is. Default: true
 ---@field scale? number # Weights, and words with no vector, start within this of zero. Default: 0.01

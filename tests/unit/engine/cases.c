@@ -134,6 +134,8 @@ const Case cases[] = {
     {"holo, convolution", NULL, "model=holo holo=convolution task=category"},
     {"holo, correlation", NULL, "model=holo holo=correlation dropout=0.3 scale=0.4"},
     {"holo, frozen", NULL, "model=holo freeze=true scale=0.4"},
+    {"holo, encoded", NULL, "model=holo encoder=bilstm hidden=18 dropout=0.3"},
+    {"tensor, encoded, categories", NULL, "model=tensor encoder=bilstm task=category slices=2"},
 };
 
 const int case_count = G_N_ELEMENTS(cases);

@@ -58,10 +58,11 @@ static Corpus *made_up_corpus(const Settings *settings)
 Rig *rig_new(Recorder *record, const char *settings, const Backend *backend)
 {
     /* Weights large enough for every non-linearity to matter. */
-    g_autofree char *line = g_strconcat("task=term batch=8 dim=19 hidden=7 forget_bias=1  "
-                                        "scale=0.5 tau=0.3 dropout=0 freeze=false "
-                                        "lexicons=made-up priors=false ",
-                                        settings, NULL);
+    g_autofree char *line =
+        g_strconcat("task=term encoder=none batch=8 dim=19 hidden=7 forget_bias=1  "
+                    "scale=0.5 tau=0.3 dropout=0 freeze=false "
+                    "lexicons=made-up priors=false ",
+                    settings, NULL);
     Rig *rig = g_new0(Rig, 1);
     rig->settings = settings_from(line);
     rig->tape = tape_new();
