@@ -26,6 +26,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import recipes
 import sweeps
 from screen import opened
 
@@ -143,23 +144,31 @@ class Bench:
         seconds = statistics.mean(run.seconds for run in runs)
         return [f"{statistics.mean(scores):.1f} ± {statistics.stdev(scores):.1f}", f"{seconds:.1f}"]
 
-    def presets(self, title: str, recipes: dict[str, list[str]]) -> None:
+    def presets(self, title: str, variants: dict[str, list[str]]) -> None:
         rows = (
             [name, *self.scored(*settings, "preset=paper"), *self.scored(*settings, "preset=default")]
-            for name, settings in recipes.items()
+            for name, settings in variants.items()
         )
         table(title, ["", "`preset=paper`", "Seconds", "`preset=default`", "Seconds"], rows)
 
     def accuracy(self) -> None:
         self.presets("Restaurants, test macro-F1", {f"`{name}`": [*self.settings, f"model={name}"] for name in MODELS})
 
-    def paths(self) -> None:
+    def tweet_lexicons(self) -> str:
+        """NRC's, MPQA, and one learned from distantly labelled tweets."""
         learned = self.scratch / "distant.txt"
         sides = ("positive=joy", "negative=anger,disgust,fear,sadness")
         self.dymem("lexicon", "sentiment140,emotions", *sides, f"output={learned}")
+        return f"nrc-hashtag,mpqa,{learned}"
+
+    def recipes(self) -> None:
+        rows = recipes.rows(self.dymem, self.settings[2], self.tweet_lexicons())
+        table("The shipped recipes, as means over seeds", recipes.HEADER, rows)
+
+    def paths(self) -> None:
         dag = ["model=dag-lstm", self.settings[2], *(f"{part}={path}" for part, path in self.tweet_files.items())]
-        recipes = {"All paths": [*dag, f"lexicons=nrc-hashtag,mpqa,{learned}"], "`paths=none`": [*dag, "paths=none"]}
-        self.presets("`dag-lstm` on the 2013 tweets, test SemEval F1", recipes)
+        variants = {"All paths": [*dag, f"lexicons={self.tweet_lexicons()}"], "`paths=none`": [*dag, "paths=none"]}
+        self.presets("`dag-lstm` on the 2013 tweets, test SemEval F1", variants)
 
     def screen(self) -> None:
         figures = measure(sys.executable, HERE / "screen.py", self.binary, *self.settings, *PAPER, "model=tensor")
@@ -354,7 +363,7 @@ class Bench:
 def main() -> None:
     sections = ("epochs", "accuracy", "paths", "screen", "browse", "predict", "scaling", "vectors", "lexicon")
     sections += ("search", "optuna", "overhead", "attention", "explain", "talk", "listing", "sharing", "checkpoints")
-    named = (*sections, "session")  # which takes an hour
+    named = (*sections, "recipes", "session")  # which take half an hour, and an hour
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(named) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(named)}")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])

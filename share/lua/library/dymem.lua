@@ -20,6 +20,8 @@ dymem.version = ""
 ---@field recall number
 ---@field accuracy number
 ---@field loss number
+---@field ece? number # The expected calibration error, from 0 to 1
+---@field opposite? {accuracy: number, examples: integer} # On texts with opposite labels
 ---@field examples integer
 ---@field labels string[]
 ---@field confusion integer[][] # Rows are gold labels
