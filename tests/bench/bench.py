@@ -238,7 +238,7 @@ class Bench:
         rows = []
         for new_words, count in itertools.product((False, True), (30_000, 300_000)):
             path = self.reviews(count, new_words)
-            commands = [("data", path), ("train", f"train={path}", "dim=50", "epochs=1")]
+            commands = [("data", path), ("train", f"train={path}", "model=holo", "dim=50", "epochs=1")]
             rows.append([f"{count:,}", "One a row" if new_words else "None"])
             for command in commands:
                 runs = [self.dymem(*command) for _ in range(3)]
