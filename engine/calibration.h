@@ -8,5 +8,5 @@
 float calibration_apply(const float *logits, int labels, float temperature, int label, float *p);
 
 /* The temperature that makes the corpus's labels likeliest, given `labels` logits for each sample.
- * Every sample counts alike, so it undoes what class weights do to confidence as well. */
+ * Every sample counts alike, whatever weight its label had in training. */
 float calibration_fit(const float *logits, int labels, const Corpus *corpus);

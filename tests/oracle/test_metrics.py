@@ -53,6 +53,10 @@ def test_scores(product: Product, form: str, lr: float) -> None:
         "loss": metrics.log_loss(gold, chances),
     }
     assert {key: found[key] for key in expected} == pytest.approx(expected, rel=1e-4)
+    gaps = [0.0] * 10
+    for one, truth, answer in zip(chances, gold, said):
+        gaps[min(int(10 * max(one)), 9)] += max(one) - (truth == answer)
+    assert found["ece"] == pytest.approx(sum(map(abs, gaps)) / len(gold), abs=1e-4)
     for name, scores in zip(names, found["per_label"], strict=True):
         expected = macro(said, [name])
         assert {key: scores[key] for key in expected} == pytest.approx(expected, rel=1e-4)
