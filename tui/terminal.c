@@ -1,5 +1,7 @@
 #include "tui/terminal.h"
 
+#include "tui/terminfo.h"
+
 #include <fcntl.h>
 #include <ncurses.h>
 #include <signal.h>
@@ -116,12 +118,9 @@ Terminal *terminal_open(ThemeChoice choice, GError **error)
     tcgetattr(rescue.descriptor, &rescue.modes);
     terminal->in = fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), "r");
     terminal->out = fdopen(rescue.descriptor, "w");
-    /* A new terminal's name is often unknown at the far end of SSH; all of them speak xterm. */
-    g_autofree char *direct = look_direct_terminal();
-    const char *names[] = {direct, g_getenv("TERM"), "xterm-256color"};
-    for (size_t i = 0; terminal->in && terminal->out && i < G_N_ELEMENTS(names); i++)
-        if (names[i] && !terminal->screen)
-            terminal->screen = newterm(names[i], terminal->out, terminal->in);
+    g_autofree char *name = terminfo_name(rescue.descriptor);
+    if (terminal->in && terminal->out)
+        terminal->screen = newterm(name, terminal->out, terminal->in);
     if (!terminal->screen || !tigetstr("cup")) {
         if (terminal->screen)
             endwin();
