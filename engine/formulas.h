@@ -70,6 +70,17 @@ FORMULA int formula_distance(int at, int term, int term_length)
     return away > 0 ? away : 0;
 }
 
+enum { POSITIONS = 15 };
+
+/* Which of the POSITIONS `at` is in, or -1 if there is no term. The term is the middle one, and on
+ * each side lie distances of 1, 2, 3, 4 to 5, 6 to 8, 9 to 13, and more. */
+FORMULA int formula_position(int at, int term, int term_length)
+{
+    int away = formula_distance(at, term, term_length);
+    int band = away < 4 ? away : 4 + (away > 5) + (away > 8) + (away > 13);
+    return term_length == 0 ? -1 : POSITIONS / 2 + (at < term ? -band : band);
+}
+
 /* The likeliest label; the first of equals. */
 FORMULA int likeliest(const float *probabilities, int labels)
 {

@@ -26,7 +26,7 @@ typedef struct {
     int vector_words, dim, rare;
     bool freeze;
     int hops, slices, holo, query;
-    bool hop_transform, anchor, class_weights;
+    bool hop_transform, anchor, positions, class_weights;
     double scale, tau, distance, dropout;
     int hidden, at_scores, paths, ngrams, merge;
     bool longest;

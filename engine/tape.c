@@ -1,5 +1,7 @@
 #include "engine/tape.h"
 
+#include "engine/formulas.h"
+
 #include <string.h>
 
 Tape *tape_new(void)
@@ -71,6 +73,11 @@ Value tape_lookup(Tape *tape, Value table, Extent extent)
 Value tape_priors(Tape *tape)
 {
     return record(tape, (Op){.kind = OP_PRIORS}, shape_of(EXTENT_TOKENS, 1, PRIOR_MARKS));
+}
+
+Value tape_positions(Tape *tape)
+{
+    return record(tape, (Op){.kind = OP_POSITIONS}, shape_of(EXTENT_TOKENS, 1, POSITIONS));
 }
 
 Value tape_pool(Tape *tape, Value x, bool mean)

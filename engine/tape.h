@@ -50,6 +50,7 @@ typedef struct {
 typedef enum {
     OP_LOOKUP,
     OP_PRIORS,
+    OP_POSITIONS,
     OP_POOL,
     OP_DROPOUT,
     OP_LINEAR,
@@ -119,6 +120,9 @@ Value tape_lookup(Tape *tape, Value table, Extent extent);
  * one-hot, or zeros where the lexicon has none. */
 enum { PRIOR_MARKS = 30 };
 Value tape_priors(Tape *tape);
+
+/* Each token's formula_position(), one-hot; zeros where there is no term. */
+Value tape_positions(Tape *tape);
 
 /* The sum, or the mean, of each example's rows. */
 Value tape_pool(Tape *tape, Value x, bool mean);

@@ -8,7 +8,7 @@
 #include "engine/cpu/kernels/lookup.h"
 #include "engine/cpu/kernels/loss.h"
 #include "engine/cpu/kernels/lstm.h"
-#include "engine/cpu/kernels/priors.h"
+#include "engine/cpu/kernels/marks.h"
 #include "engine/cpu/kernels/spectral.h"
 
 const KernelTable G_PASTE(cpu_kernels_, ISA) = {
@@ -16,6 +16,7 @@ const KernelTable G_PASTE(cpu_kernels_, ISA) = {
         {
             [OP_LOOKUP] = {lookup_forward, NULL, lookup_update},
             [OP_PRIORS] = {priors_forward, NULL, NULL},
+            [OP_POSITIONS] = {positions_forward, NULL, NULL},
             [OP_POOL] = {pool_forward, pool_backward, NULL},
             [OP_DROPOUT] = {dropout_forward, dropout_backward, NULL},
             [OP_LINEAR] = {linear_forward, linear_backward, linear_update},

@@ -30,6 +30,7 @@ typedef struct {
 typedef enum {
     ROUTINE_LOOKUP,
     ROUTINE_PRIORS,
+    ROUTINE_POSITIONS,
     ROUTINE_SPREAD,
     ROUTINE_SPREAD_BACK,
     ROUTINE_POOL,

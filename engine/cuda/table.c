@@ -51,6 +51,7 @@ static void add_product(const Site *site, KernelName kernel, Chore chore, Extent
     }
 
 PLAIN(priors, ROUTINE_PRIORS)
+PLAIN(positions, ROUTINE_POSITIONS)
 PLAIN(spread, ROUTINE_SPREAD)
 PLAIN(pool, ROUTINE_POOL)
 PLAIN(pool_back, ROUTINE_POOL_BACK)
@@ -181,6 +182,7 @@ const KernelTable cuda_kernels = {
         {
             [OP_LOOKUP] = {lookup, nothing, plan_table_update},
             [OP_PRIORS] = {priors, NULL, NULL},
+            [OP_POSITIONS] = {positions, NULL, NULL},
             [OP_POOL] = {pool, pool_back, NULL},
             [OP_DROPOUT] = {dropout, dropout_back, NULL},
             [OP_LINEAR] = {linear, linear_back, plan_linear_update},

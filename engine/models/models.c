@@ -8,9 +8,10 @@ static const char *const unnamed[] = {"encoder=bilstm", NULL};
 
 /* The recipe that choosing.md measures. */
 static const char *const encoded_usual[] = {
-    "hidden=48", "hops=2",      "distance=0.15", "anchor=true", "dropout=0.6",
-    "lr=0.005",  "dyadic_lr=1", "words_lr=0.1",  "batch=32",    "smoothing=0.1",
-    "average=3", "epochs=15",   "patience=4",    NULL};
+    "hidden=32",     "hops=2",       "scale=0.1",   "positions=true",
+    "distance=0.15", "anchor=true",  "dropout=0.6", "lr=0.005",
+    "dyadic_lr=1",   "words_lr=0.1", "batch=32",    "smoothing=0.1",
+    "average=3",     "epochs=15",    "patience=4",  NULL};
 
 static const char *const lstm_usual[] = {"scale=0.05", NULL};
 static const char *const dag_usual[] = {
@@ -20,7 +21,7 @@ static const char *const dag_paper[] = {"hidden=10",   "batch=10",       "optimi
                                         "update=rows", "length_cap=100", NULL};
 
 #define CELL " hidden forget_bias "
-#define LSTM CELL "priors "
+#define LSTM CELL "priors positions "
 #define ATTENTION "distance anchor "
 #define HOPS " encoder hops hop_transform " ATTENTION
 #define MEMORY(own) .reads = HOPS own "query ", .reads_encoded = HOPS own LSTM

@@ -4,11 +4,11 @@
 #include "engine/ops.h"
 
 typedef struct {
-    const char *input, *recurrent, *bias, *priors;
+    const char *input, *recurrent, *bias, *priors, *positions;
 } Names;
 
-static const Names forward = {"lstm.X", "lstm.H", "lstm.b", "lstm.P"};
-static const Names backward = {"back.X", "back.H", "back.b", "back.P"};
+static const Names forward = {"lstm.X", "lstm.H", "lstm.b", "lstm.P", "lstm.D"};
+static const Names backward = {"back.X", "back.H", "back.b", "back.P", "back.D"};
 
 /* Weights for the gates i, f, g and o. */
 static Value gate_matrix(const Blueprint *blueprint, const char *name, int inputs)
@@ -17,14 +17,16 @@ static Value gate_matrix(const Blueprint *blueprint, const char *name, int input
                                                        .orthogonal = true});
 }
 
-/* The lexicon's share of each token's gates. A mark is a single input among a word vector's
+/* Adds a share of each token's gates from its marks. A mark is a single input among a word vector's
  * hundreds, so its weights learn faster. */
-static Value gates_from_priors(const Blueprint *blueprint, const char *name)
+static Value add_marks(const Blueprint *blueprint, Value gates, Value marks, const char *name,
+                       float scale)
 {
     Tape *tape = blueprint->tape;
-    Parameter weights = {name,           4,        blueprint->settings->hidden, PRIOR_MARKS,
-                         .scale = 0.05F, .pace = 4};
-    return tape_linear(tape, tape_priors(tape), tape_parameter(tape, weights), NO_VALUE);
+    Value weights = tape_parameter(tape, (Parameter){name, 4, blueprint->settings->hidden,
+                                                     tape_shape(tape, marks)->columns,
+                                                     .scale = scale, .pace = 4});
+    return tape_add(tape, gates, tape_linear(tape, marks, weights, NO_VALUE), false);
 }
 
 Value blueprint_lstm(const Blueprint *blueprint, Value words, Value shift, Reading reading)
@@ -38,7 +40,9 @@ Value blueprint_lstm(const Blueprint *blueprint, Value words, Value shift, Readi
                               gate_matrix(blueprint, names.input, blueprint->settings->dim), bias);
     gates = tape_spread(tape, gates);
     if (architecture_wants_priors(blueprint->settings))
-        gates = tape_add(tape, gates, gates_from_priors(blueprint, names.priors), false);
+        gates = add_marks(blueprint, gates, tape_priors(tape), names.priors, 0.05F);
+    if (blueprint->settings->positions && blueprint->settings->task != TASK_MESSAGE)
+        gates = add_marks(blueprint, gates, tape_positions(tape), names.positions, 0.5F);
     return tape_lstm(tape, gates, gate_matrix(blueprint, names.recurrent, n), shift, reading);
 }
 

@@ -3,6 +3,7 @@
 Equation numbers are those of Tay, Luu and Hui (2017). Only the tensors' names and layouts come from the engine.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -39,6 +40,15 @@ def convolution(m: Tensor, a: Tensor) -> Tensor:
     """Eq. 9."""
     j = torch.arange(len(a))
     return (m[j] * a[(j[:, None] - j) % len(a)]).sum(1)
+
+
+def position(at: int, term: range) -> Tensor:
+    """One-hot, from far before the term to far after it."""
+    marks = torch.zeros(15, dtype=torch.float64)
+    if term:
+        band = bisect_right([1, 2, 3, 4, 6, 9, 14], min(abs(at - j) for j in term))
+        marks[7 - band if at < term.start else 7 + band] = 1
+    return marks
 
 
 class Oracle:
@@ -133,8 +143,12 @@ class Oracle:
             rows = self.aspect("B", example)
             a = rows.sum(0) if self.settings["query"] == "sum" else rows.mean(0)
             return trace.inputs, self.context("C", example, trace), a
-        forward = self.recur("lstm", trace.inputs)
-        backward = self.recur("back", trace.inputs[::-1])[::-1]
+        inputs, X = trace.inputs, {name: self.p[f"{name}.X"] for name in ("lstm", "back")}
+        if self.settings["positions"] and self.settings["task"] != "message":
+            inputs = [cat([x, position(i, self.term(example))]) for i, x in enumerate(inputs)]
+            X = {name: cat([X[name], self.p[f"{name}.D"]], 2) for name in X}
+        forward = self.recur("lstm", inputs, X["lstm"])
+        backward = self.recur("back", inputs[::-1], X["back"])[::-1]
         states = [f + b for f, b in zip(forward, backward)]
         term = self.term(example)
         if term:

@@ -27,6 +27,7 @@ CASES: list[Settings] = [
     *(dict(model=m, encoder="bilstm", distance=0.2) for m in MEMORY),
     *(dict(model="holo", encoder="bilstm", task="category", distance=0.2, anchor=anchor) for anchor in (False, True)),
     dict(model="holo", encoder="bilstm", task="message"),
+    dict(model="holo", encoder="bilstm", positions=False),
     dict(model="holo", task="category", distance=0.2, anchor=True),
     dict(model="tensor", slices=1, update="dense"),
     *(dict(model=m, task=task) for m in ("nbow", "lstm") for task in ("message", "term")),
@@ -101,7 +102,8 @@ def test_gradients(product: Product, case: Settings) -> None:
     after = product.train(examples, **settings, lr=rate)
     oracle = Oracle(before, vectors)
     oracle.loss(examples).backward()
+    rates = {name: rate * (4 if name.endswith(".D") else 1) for name in after.weights}  # positions learn faster
     assert_matches(
-        {name: (before.weights[name] - weights) / rate for name, weights in after.weights.items()},
+        {name: (before.weights[name] - weights) / rates[name] for name, weights in after.weights.items()},
         {name: torch.zeros_like(p) if p.grad is None or name == "words" else p.grad for name, p in oracle.p.items()},
     )

@@ -13,6 +13,7 @@ DEVICE void perform(const Place &place, const Chore &chore)
     switch (chore.routine) {
     case ROUTINE_LOOKUP: return lookup(place, chore);
     case ROUTINE_PRIORS: return priors(place, chore);
+    case ROUTINE_POSITIONS: return positions(place, chore);
     case ROUTINE_SPREAD: return spread(place, chore);
     case ROUTINE_SPREAD_BACK: return spread_back(place, chore);
     case ROUTINE_POOL: return pool(place, chore);

@@ -39,6 +39,16 @@ DEVICE void priors(const Place &place, const Chore &chore)
     });
 }
 
+DEVICE void positions(const Place &place, const Chore &chore)
+{
+    const Text &text = place.text;
+    fill_value(place, chore.out, [&](int token, int column) {
+        int position =
+            formula_position(token - text.first[EXTENT_TOKENS], text.term, text.term_length);
+        return quad_by([&](int i) { return (float)(column + i == position); });
+    });
+}
+
 DEVICE void spread(const Place &place, const Chore &chore)
 {
     const Array words = chore.in[0];

@@ -34,6 +34,7 @@ local Run = {}
 ---@field query? "sum"|"mean" # How a term's word vectors make the first query. Default: mean
 ---@field distance? number # How much a word's score falls per word between it and the term. Default: 0.2
 ---@field anchor? boolean # Treat the word that most signals a category as its term; true with an encoder. Default: false
+---@field positions? boolean # Tell an LSTM where each word lies from the term; true with an encoder. Default: false
 ---@field dropout? number # The share of word vectors' numbers that each step zeroes. Default: 0.5
 ---@field class_weights? boolean # Weigh each label's loss by how rare the label is. Default: true
 ---@field scale? number # Weights, and words with no vector, start within this of zero. Default: 0.01

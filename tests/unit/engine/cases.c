@@ -91,6 +91,11 @@ static Value priors_added(const Blueprint *b)
     return logits(b, tape_pool(b->tape, tape_add(b->tape, x, shift, false), true));
 }
 
+static Value positioned(const Blueprint *b)
+{
+    return logits(b, tape_pool(b->tape, tape_positions(b->tape), true));
+}
+
 const Case cases[] = {
     {"loss", loss_alone, ""},
     {"loss, smoothed", loss_alone, "smoothing=0.3"},
@@ -105,6 +110,7 @@ const Case cases[] = {
     {"score and read, encoded", encoded, ""},
     {"spread, add and last", spread_and_added, ""},
     {"priors, added row by row", priors_added, ""},
+    {"positions", positioned, ""},
     {"recurrence", lstm_record, "hidden=1"},
     {"lattice", dag_lstm_record, "hidden=3"},
     {"lstm", NULL, "model=lstm dropout=0.2"},
@@ -135,7 +141,7 @@ const Case cases[] = {
     {"holo, correlation", NULL, "model=holo holo=correlation dropout=0.3 scale=0.4"},
     {"holo, frozen", NULL, "model=holo freeze=true scale=0.4"},
     {"holo, encoded", NULL, "model=holo encoder=bilstm hidden=18 dropout=0.3"},
-    {"tensor, encoded, categories", NULL, "model=tensor encoder=bilstm task=category slices=2"},
+    {"dot, encoded", NULL, "model=dot encoder=bilstm task=category positions=false"},
 };
 
 const int case_count = G_N_ELEMENTS(cases);

@@ -3,16 +3,17 @@
 
 /* Two values of each setting that shapes a tape. ngrams, longest and anchor shape only samples. */
 static const char *const changes[][3] = {
-    {"dim", "19", "20"},       {"freeze", "no", "yes"},
-    {"hops", "2", "3"},        {"hop_transform", "no", "yes"},
-    {"slices", "2", "3"},      {"holo", "both", "convolution"},
-    {"query", "sum", "mean"},  {"distance", "0", "1"},
-    {"dropout", "0", "0.5"},   {"scale", "0.3", "0.5"},
-    {"tau", "0.1", "0.4"},     {"hidden", "5", "6"},
-    {"forget_bias", "0", "2"}, {"at_scores", "added", "joined"},
-    {"paths", "all", "none"},  {"merge", "tied", "free"},
-    {"dyadic_lr", "0.1", "1"}, {"words_lr", "0.1", "1"},
-    {"priors", "no", "yes"},   {"encoder", "none", "bilstm"},
+    {"dim", "19", "20"},        {"freeze", "no", "yes"},
+    {"hops", "2", "3"},         {"hop_transform", "no", "yes"},
+    {"slices", "2", "3"},       {"holo", "both", "convolution"},
+    {"query", "sum", "mean"},   {"distance", "0", "1"},
+    {"dropout", "0", "0.5"},    {"scale", "0.3", "0.5"},
+    {"tau", "0.1", "0.4"},      {"hidden", "5", "6"},
+    {"forget_bias", "0", "2"},  {"at_scores", "added", "joined"},
+    {"paths", "all", "none"},   {"merge", "tied", "free"},
+    {"dyadic_lr", "0.1", "1"},  {"words_lr", "0.1", "1"},
+    {"priors", "no", "yes"},    {"encoder", "none", "bilstm"},
+    {"positions", "no", "yes"},
 };
 
 /* The objective after a step, so that rates count too. */

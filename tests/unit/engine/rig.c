@@ -125,8 +125,8 @@ double rig_objective(const Rig *rig)
     for (int e = 0; e < rig->program->batch->examples; e++) {
         double loss = (1 - smoothing) * *program_tap(rig->program, TAP_LOSS, 0, e);
         for (int k = 0; smoothing > 0 && k < RIG_LABELS; k++)
-            loss -=
-                smoothing / RIG_LABELS * log(program_tap(rig->program, TAP_PROBABILITIES, 0, e)[k]);
+            loss -= smoothing / RIG_LABELS *
+                    log((double)program_tap(rig->program, TAP_PROBABILITIES, 0, e)[k]);
         objective += rig->program->batch->target[e].weight * loss;
     }
     return objective;
