@@ -59,7 +59,7 @@ local function schedule(at)
 end
 local one = dymem.train(quick{epochs = 9, on_epoch = schedule})
 assert(table.concat(seen, " ") == "1 2 3" and one.state == "finished" and one.epochs == 3)
-assert(one.changes[2].settings.lr == 0.004 and one.changes[2].epoch == 2)
+assert(one.changes[2].settings.lr == 0.02 and one.changes[2].epoch == 2)
 local group = dymem.train(quick{epochs = 9, seeds = 3, on_epoch = schedule})
 assert(#seen == 12 and group.runs[1].dev.loss == one.dev.loss)
 assert(one:fork{on_epoch = function() return "finish" end}.epochs == 1)

@@ -3,7 +3,7 @@
 load helpers
 
 setup_file() {
-    local common=(data=demo dim=16 epochs=3 lr=0.01 "workspace=$BATS_FILE_TMPDIR/trained")
+    local common=(data=demo encoder=none dim=16 epochs=3 lr=0.01 "workspace=$BATS_FILE_TMPDIR/trained")
     "$DYMEM" train "${common[@]}" name=terms distance=0.5
     "$DYMEM" train "${common[@]}" name=categories task=category
 }

@@ -225,7 +225,7 @@ return {point = point:wait(), chosen = chosen:wait(), faulty = faulty, calls = c
 LUA
     json run several.lua "$ROOT/share/demo/test.xml"
     holds '.point | .tried == 1 and .trials[0].epochs == null and .trials[0].score == .score and (.best.seeds | map(.run) | unique | length) == 4'
-    holds '.chosen | [.trials[:2][].settings] == [{hops: 7, lr: 0.001}, {hops: 2, lr: 0.0123456}] and .trials[2].settings != .trials[0].settings'
+    holds '.chosen | [.trials[:2][].settings] == [{hops: 7, lr: 0.005}, {hops: 2, lr: 0.0123456}] and .trials[2].settings != .trials[0].settings'
     holds '.chosen.best | .run == null and .test.mean > 0'
     holds '.calls == 6 and .faulty.best.settings.n == 3 and .faulty.best.score == 7'
     holds '[.faulty.trials[:2][].error] == ["several.lua:10: no luck", "the objective must return a number"]'

@@ -39,7 +39,7 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
 
 @test "the test file never steers training" {
     sed 's/"positive"/"x"/g; s/"negative"/"positive"/g; s/"x"/"negative"/g; s/ very / most /' "$DEMO/test.xml" >swapped.xml
-    local common=("train=$DEMO/train.xml" dim=16 epochs=3 lr=0.01)
+    local common=(encoder=none "train=$DEMO/train.xml" dim=16 epochs=3 lr=0.01)
     json train "${common[@]}" name=right "test=$DEMO/test.xml"
     holds '.test.f1 > 55'
     json train "${common[@]}" name=wrong test=swapped.xml

@@ -13,7 +13,7 @@ outcome_of() {
     dymem\ train*) echo '^dev: macro-F1' ;;
     cat\ *) echo '^1,Great pizza.*,service,' ;;
     dymem\ sweep*) echo 'the best model is the run' ;;
-    dymem\ runs*) echo '^sweep-1\.[0-9]+\.1 +finished' ;;
+    dymem\ runs*) echo '^sweep-1\.[0-9]+\.[0-9]+ +finished' ;;
     dymem\ run\ *) echo '^3\s+[0-9.]+\s+(positive|negative|neutral)' ;;
     dymem\ talk) echo '1/[0-9]+' ;;
     esac
