@@ -213,7 +213,7 @@ Interpreter *interpreter_load(const char *path, const luaL_Reg *functions, GErro
     library_open(lua, &interpreter->host, path);
     lua_getglobal(lua, "dymem");
     luaL_setfuncs(lua, functions, 0);
-    Progress progress = {0};
+    Progress progress = {.cancelled = false};
     begin_turn(interpreter, &progress, NULL);
     bool ran = luaL_loadfilex(lua, path, "t") == LUA_OK ? call(interpreter, error)
                                                         : host_fail_with_top(lua, error);

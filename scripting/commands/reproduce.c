@@ -124,7 +124,7 @@ const Command reproduce_commands[] = {
       {"seeds", .help = "How many to report; by default 5, and for costly cells 3 or 2"},
       {"vectors", .help = "The pretrained word vectors; by default glove"},
       {"output", .help = "A .md file to write the tables to"},
-      {"plan", true, "Only say how long it would take, and what it would fetch"}},
+      {"plan", .flag = true, .help = "Only say how long it would take, and what it would fetch"}},
      .summary = "Rebuild the papers' tables",
      .details = "It fetches the data, tunes each cell on dev under preset=paper, and prints test "
                 "scores over seeds beside the papers'. Given again, it goes on where it was.",

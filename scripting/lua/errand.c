@@ -55,7 +55,7 @@ static void begin(void *data)
     Errand *errand = data;
     Desk *desk = errand->host->desk;
     g_autoptr(Job) job = start_job(errand, desk);
-    bool awaited = errand->wait || job_done(job);
+    bool awaited = !errand->request || errand->wait || job_done(job);
     desk->watcher(errand->request ? errand->request->command : NULL, job, awaited,
                   desk->watcher_data);
     if (!awaited) {

@@ -26,8 +26,8 @@ static const struct {
 } priors[KINDS] = {
     [WEIGHT] = {12, 3, 0.6, true},
     [OWN] = {0.5, 4, 1, true},
-    [SHARPNESS] = {40, 1.5, 1},
-    [NOISE] = {0.007, 9, 1.5},
+    [SHARPNESS] = {40, 1.5, 1, false},
+    [NOISE] = {0.007, 9, 1.5, false},
 };
 
 struct Surrogate {
