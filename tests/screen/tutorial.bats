@@ -15,7 +15,7 @@ outcome_of() {
     dymem\ sweep*) echo 'the best model is the run' ;;
     dymem\ runs*) echo '^sweep-1\.[0-9]+\.[0-9]+ +finished' ;;
     dymem\ run\ *) echo '^3\s+[0-9.]+\s+(positive|negative|neutral)' ;;
-    dymem\ talk) echo '1/[0-9]+' ;;
+    dymem\ talk) echo 'Aspect sentiment with memory networks' ;;
     esac
 }
 
