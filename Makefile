@@ -115,8 +115,12 @@ TEST_ENV = DYMEM_INIT= G_SLICE=always-malloc DYMEM=$(abspath $(BUILD)/dymem) DYM
 test-unit: $(UNIT_TESTS)
 	@for program in $^; do $(TEST_ENV) $$program || exit; done
 
+# ThreadSanitizer is slow, so of the shell's tests it gets those that are about threads.
+THREADED := $(patsubst %,tests/cli/%.bats,cluster ensembles lua predict steer sweep)
+
 test-cli test-screen: test-%: $(BUILD)/dymem
-	@$(TEST_ENV) bats --print-output-on-failure tests/$*
+	@$(TEST_ENV) bats --print-output-on-failure \
+		$(if $(filter thread-cli,$(SANITIZE)-$*),$(THREADED),tests/$*)
 
 test-slurm: all
 	@share/packages.sh test slurm
