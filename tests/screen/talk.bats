@@ -87,9 +87,8 @@ save() { sed "$1" deck.lua >deck.new && mv deck.new deck.lua; }
     present 7 '^ Look'
     long='The [pizza] was really delicious but the [waiter] was rude and we waited for an hour, and then for another hour, and then left'
     enter "$long"
-    shows 'then left'
-    [[ $(screen | grep -c 'then left') == 4 ]]
-    off_screen 'Look|…'
+    rows_are_whole() { [[ $(screen | grep -c 'then left') == 4 ]] && off_screen 'Look|…'; }
+    eventually rows_are_whole
     enter "$long with no [tip]"
     shows '^ +…$'
     press C-c
