@@ -62,6 +62,9 @@ Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chai
     if (tape_has_extent(tape, EXTENT_NODES)) {
         batch.extent[EXTENT_NODES] = ragged_lay_out(arena, capacity.examples, 0, 0);
         batch.node = arena_take(arena, capacity_rows(capacity, EXTENT_NODES), sizeof(Node));
+        for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
+            batch.kinds.row[kind] =
+                arena_take(arena, capacity.tokens, LONGEST_NGRAM * sizeof(int32_t));
     }
     if (tape_has_op(tape, OP_PRIORS))
         batch.priors = arena_take(arena, capacity.tokens, sizeof *batch.priors);
@@ -105,17 +108,52 @@ static void append_priors(Batch *batch, int example, const Corpus *corpus, const
     }
 }
 
+static void list_kinds(Batch *batch)
+{
+    Kinds *kinds = &batch->kinds;
+    memset(kinds->count, 0, sizeof kinds->count);
+    for (int row = 0; row < batch->extent[EXTENT_NODES].rows; row++)
+        kinds->row[batch->node[row].kind][kinds->count[batch->node[row].kind]++] = row;
+}
+
+/* The kinds of node that a word feeds, as bits. */
+enum { FEEDS_CHAIN = 1 << NODE_CHAIN, FEEDS_FORK = 1 << NODE_FORK, FEEDS_BOTH, FEEDINGS };
+
+/* Leaves minus each id's bits in `seen`, and says where the words with each set of bits begin. */
+static void order_by_kind(Batch *batch, int first[FEEDINGS])
+{
+    Kinds *kinds = &batch->kinds;
+    const Ragged *tokens = &batch->extent[EXTENT_TOKENS];
+    int count[FEEDINGS] = {0};
+    for (NodeKind kind = NODE_CHAIN; kind <= NODE_FORK; kind++)
+        for (int i = 0; i < kinds->count[kind]; i++) {
+            int32_t *seen =
+                &batch->repeats.seen[tokens->id[batch->node[kinds->row[kind][i]].token]];
+            count[-*seen]--;
+            *seen = -(-*seen | 1 << kind);
+            count[-*seen]++;
+        }
+    kinds->first_forked = first[FEEDS_BOTH] = count[FEEDS_CHAIN];
+    kinds->chained = first[FEEDS_FORK] = count[FEEDS_CHAIN] + count[FEEDS_BOTH];
+}
+
 static void merge_words(Batch *batch)
 {
     const Ragged *tokens = &batch->extent[EXTENT_TOKENS];
     Ragged *words = &batch->extent[EXTENT_WORDS];
     const Repeats *repeats = &batch->repeats;
+    int next[FEEDINGS] = {0};
+    batch->kinds.chained = tokens->rows;
+    if (batch->node && repeats->seen)
+        order_by_kind(batch, next);
     words->rows = 0;
     for (int token = 0; token < tokens->rows; token++) {
         int32_t id = tokens->id[token];
-        int word = repeats->seen ? repeats->seen[id] - 1 : NO_ROW;
-        if (word == NO_ROW) {
-            word = words->rows++;
+        int seen = repeats->seen ? repeats->seen[id] : 0;
+        int word = seen - 1;
+        if (seen <= 0) {
+            word = next[-seen]++;
+            words->rows++;
             words->id[word] = id;
             repeats->token[word] = NO_ROW;
         }
@@ -167,6 +205,8 @@ void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int co
         batch->target[e] =
             (Target){sample->term, sample->term_length, sample->label, 1, sample->fade};
     }
+    if (batch->node)
+        list_kinds(batch);
     if (batch->repeats.word)
         merge_words(batch);
     for (Extent e = 0; e < EXTENT_RAGGED; e++)

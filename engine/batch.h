@@ -42,11 +42,19 @@ typedef struct {
     int32_t *seen;  /* by id: its word plus one, or 0. NULL makes every token a word of its own */
 } Repeats;
 
+/* A lattice's nodes by kind. Its words are ordered by the kinds that they feed: only chain nodes,
+ * then both, then only forks. */
+typedef struct {
+    int32_t *row[NODE_KINDS], count[NODE_KINDS];
+    int32_t first_forked, chained; /* of the words */
+} Kinds;
+
 typedef struct {
     int32_t examples;
     Ragged extent[EXTENT_RAGGED];
     Repeats repeats;  /* if the tape has EXTENT_WORDS */
     Node *node;       /* if it has EXTENT_NODES */
+    Kinds kinds;      /* likewise */
     uint32_t *priors; /* if it has OP_PRIORS: by token, a bit for each of the PRIOR_MARKS */
     Target *target;   /* by example */
     uint32_t random;  /* this step's key */

@@ -37,7 +37,6 @@ static Shape shape_of(Extent extent, int groups, int columns)
 
 static Value record(Tape *tape, Op op, Shape out)
 {
-
     op.out = add_value(tape, out);
     g_array_append_val(tape->ops, op);
     return op.out;
@@ -176,6 +175,14 @@ Value tape_lstm(Tape *tape, Value gates, Value weights, Value shift, Reading rea
     op.kept[2] = add_value(tape, shape_of(EXTENT_EXAMPLES, 1, n));                /* c's gradient */
     op.kept[3] = add_value(tape, (Shape){.extent = EXTENT_TOKENS, .view = true}); /* the h before */
     return record(tape, op, state);
+}
+
+Value tape_word_gates(Tape *tape, Value words, Value weights, Value bias, Words wanted)
+{
+    Value gates = tape_spread(tape, tape_linear(tape, words, weights, bias));
+    for (guint i = tape->ops->len - 2; i < tape->ops->len; i++)
+        g_array_index(tape->ops, Op, i).option = wanted;
+    return gates;
 }
 
 Value tape_lattice(Tape *tape, const Block blocks[NODE_KINDS])

@@ -169,6 +169,11 @@ typedef enum { NODE_CHAIN, NODE_FORK, NODE_PRIOR, NODE_MERGE, NODE_KINDS } NodeK
 /* A prior node's input: 1 for the bias, its PMI bin one-hot, and its manual score. */
 enum { PRIOR_FEATURES = 7 };
 
+/* tape_linear() over words, then tape_spread(), as the input of the chain's or the fork's block. A
+ * back end may skip the words that feed no such node. */
+typedef enum { WORDS_ALL, WORDS_CHAINED, WORDS_FORKED } Words;
+Value tape_word_gates(Tape *tape, Value words, Value weights, Value bias, Words wanted);
+
 /* One kind of LSTM block with peepholes. Its gates are i, its forget gates, g and o. Each matrix
  * has a group per child, a row per input and a run per gate that sees that input. */
 typedef struct {

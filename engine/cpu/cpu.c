@@ -17,6 +17,7 @@ enum {
     LARGE_MATRIX = 16 << 10,
     LARGE_TILE = 16,
     BLAS_TILE = 128,
+    WAVE_TILE = 5, /* as many nodes as keep a core busy */
     SMALL_TILE = 2,
     WORD_TILES = 72,         /* words for each pair of tiles */
     UPDATE_TILE = 8 << 10,   /* floats of parameter */
@@ -131,11 +132,11 @@ static void plan_for(Plan *plan, const Launch *launch)
     OpKind kind = launch->op->kind;
     if (kind == OP_SPECTRAL && !plan->fft)
         plan->fft = fft_new(launch->out->shape->columns);
-    plan->by_tokens |= kind == OP_LSTM;
+    plan->by_tokens |= kind == OP_LSTM || kind == OP_LATTICE;
     if (kind == OP_LSTM)
         plan->tile_examples = LARGE_TILE;
     if (kind == OP_LATTICE)
-        plan->tile_examples = 1; /* it shares nothing between examples, and they vary widely */
+        plan->tile_examples = WAVE_TILE;
     bool many = plan->program->capacity.examples >= 2 * BLAS_TILE;
     if (kind == OP_LINEAR && !plan->by_tokens &&
         launch->in[1]->shape->rows * launch->in[1]->stride >= LARGE_MATRIX)
@@ -319,12 +320,13 @@ static void begin_dense_step(Plan *plan)
 static int tiles_in(const Plan *plan, Stage stage, int cores)
 {
     const Batch *batch = plan->program->batch;
-    /* Each tile streams the large matrix again, so a core that works alone takes two as one. */
-    int size =
-        plan->tile_examples == LARGE_TILE && cores == 1 ? 2 * LARGE_TILE : plan->tile_examples;
+    int tiles = (batch->examples + plan->tile_examples - 1) / plan->tile_examples;
+    /* These tiles gain by their size, so there are only as many as give each core whole packs. */
+    if (plan->tile_examples == LARGE_TILE || plan->tile_examples == WAVE_TILE)
+        tiles = MIN(tiles, cores * ((batch->examples - 1) / (cores * SCRATCH_ROWS) + 1));
     switch (stage) {
     case STAGE_PREPARE: return 1;
-    case STAGE_EXAMPLES: return (batch->examples + size - 1) / size;
+    case STAGE_EXAMPLES: return tiles;
     default: return 2 * ((batch->extent[EXTENT_WORDS].rows + WORD_TILES - 1) / WORD_TILES);
     }
 }

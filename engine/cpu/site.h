@@ -8,6 +8,11 @@ typedef struct {
     int first, end;
 } Span;
 
+static inline int span_length(Span span)
+{
+    return span.end - span.first;
+}
+
 /* Part `part` of `count` things cut evenly into `parts`. */
 static inline Span span_part(int count, int part, int parts)
 {

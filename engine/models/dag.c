@@ -49,7 +49,8 @@ static Block word_block(const Blueprint *blueprint, NodeKind kind, Value words)
                                                      settings->dim, .scale = settings->scale});
     Value bias =
         matrix(blueprint, (Parameter){names[kind].bias, 4, .offsets = {0, settings->forget_bias}});
-    return block(blueprint, kind, tape_spread(tape, tape_linear(tape, words, weights, bias)), 1);
+    Words wanted = kind == NODE_CHAIN ? WORDS_CHAINED : WORDS_FORKED;
+    return block(blueprint, kind, tape_word_gates(tape, words, weights, bias, wanted), 1);
 }
 
 /* Row 0 of these two input matrices is the bias. */

@@ -3,7 +3,13 @@
  * their values from then on. */
 #pragma once
 
-#include "engine/cpu/kernels/simd.h"
+#include "engine/cpu/kernels/products.h"
+
+/* A recurrence takes a tile's examples in packs of as many as the scratch holds. */
+INLINE Span next_pack(const Site *site, int first)
+{
+    return (Span){first, first + even_block(site->examples.end - first, SCRATCH_ROWS)};
+}
 
 typedef struct {
     float *gates;

@@ -18,7 +18,7 @@ static void linear_forward(const Launch *launch, const Site *site)
     const Buffer *x = launch->in[LINEAR_X];
     const Buffer *y = launch->out;
     float *const *bias = launch->in[LINEAR_BIAS]->row;
-    Span rows = rows_of(site, y->shape->extent, site->examples);
+    Span rows = rows_wanted(site, launch->op, rows_of(site, y->shape->extent, site->examples));
     int outputs = y->shape->columns;
     for (int g = 0; g < y->shape->groups; g++) {
         float *const *w = launch->in[LINEAR_WEIGHTS]->row + g * outputs;
@@ -39,13 +39,17 @@ static void linear_backward(const Launch *launch, const Site *site)
 {
     const Buffer *x = launch->in[LINEAR_X];
     const Buffer *y = launch->out;
-    Span rows = rows_of(site, y->shape->extent, site->examples);
-    if (!x->gradient || rows.first == rows.end)
+    if (!x->gradient)
         return;
+    Span all = rows_of(site, y->shape->extent, site->examples);
+    Span rows = rows_wanted(site, launch->op, all);
     int outputs = y->shape->columns;
     bool add = launch->add[LINEAR_X];
     int width = y->width;
-    for (int g = 0; g < y->shape->groups; g++, add = true) {
+    for (int row = all.first; !add && row < all.end; row++)
+        if (row < rows.first || row >= rows.end)
+            row_clear(x->gradient[row], x->stride);
+    for (int g = 0; g < y->shape->groups && rows.first < rows.end; g++, add = true) {
         float *const *w = launch->in[LINEAR_WEIGHTS]->row + g * outputs;
         float *dy = y->gradient[rows.first] + g * y->stride;
         if (suits_blas(launch, site, rows))
@@ -58,6 +62,11 @@ static void linear_backward(const Launch *launch, const Site *site)
     }
 }
 
+INLINE Span rows_of_use(const Launch *use, const Site *site)
+{
+    return rows_wanted(site, use->op, (Span){0, site->batch->extent[use->out->shape->extent].rows});
+}
+
 static void update_bias(const Launch *launch, const Site *site)
 {
     int group = site->part;
@@ -65,7 +74,8 @@ static void update_bias(const Launch *launch, const Site *site)
     gather_start(&gather, site->scratch[0], launch->out->stride, false);
     for (int u = 0; u < launch->use_count; u++) {
         const Buffer *y = launch->uses[u]->out;
-        for (int row = 0; row < site->batch->extent[y->shape->extent].rows; row++)
+        Span rows = rows_of_use(launch->uses[u], site);
+        for (int row = rows.first; row < rows.end; row++)
             gather_add(&gather, 1, y->gradient[row] + group * y->stride);
     }
     gather_flush(&gather);
@@ -83,7 +93,8 @@ static void linear_update(const Launch *launch, const Site *site)
     matrix_sum_start(&sum, launch->out, site);
     for (int u = 0; u < launch->use_count; u++) {
         const Buffer *y = launch->uses[u]->out;
-        for (int row = 0; row < site->batch->extent[y->shape->extent].rows; row++)
+        Span rows = rows_of_use(launch->uses[u], site);
+        for (int row = rows.first; row < rows.end; row++)
             matrix_sum_add(&sum, y->gradient[row] + sum.group * y->stride,
                            launch->uses[u]->in[LINEAR_X]->row[row]);
     }

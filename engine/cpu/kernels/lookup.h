@@ -130,7 +130,8 @@ static void spread_backward(const Launch *launch, const Site *site)
 {
     const Repeats *repeats = &site->batch->repeats;
     Gather gather;
-    for (int word = site->examples.first; word < site->examples.end; word++) {
+    Span words = rows_wanted(site, launch->op, site->examples);
+    for (int word = words.first; word < words.end; word++) {
         gather_start(&gather, launch->in[0]->gradient[word], launch->out->width, launch->add[0]);
         for (int token = repeats->token[word]; token != NO_ROW; token = repeats->next[token])
             gather_add(&gather, 1, launch->out->gradient[token]);

@@ -32,13 +32,12 @@ INLINE void readers_at(Readers *readers, const Launch *launch, const Site *site,
     }
 }
 
-/* Calls `step` at each time, forward or back, on packs of as many examples as the scratch holds. */
+/* Calls `step` at each time, forward or back, on each pack. */
 INLINE void each_time(const Launch *launch, const Site *site, bool back,
                       void (*step)(const Launch *, const Site *, const Readers *, int time))
 {
-    for (Span pack = {site->examples.first, 0}; pack.first < site->examples.end;
-         pack.first = pack.end) {
-        pack.end = pack.first + even_block(site->examples.end - pack.first, SCRATCH_ROWS);
+    for (Span pack = next_pack(site, site->examples.first); pack.first < pack.end;
+         pack = next_pack(site, pack.end)) {
         int longest = 0;
         for (int e = pack.first; e < pack.end; e++)
             longest = MAX(longest, walk_of(launch, site, EXTENT_TOKENS, e).length);

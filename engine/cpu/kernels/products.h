@@ -6,11 +6,14 @@
 #include "engine/cpu/kernels/simd.h"
 
 typedef const float *const *Rows;
+typedef float Quad
+    __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float)), may_alias));
 
 /* Register tiles: the accumulators, and their operands, just fit. */
 enum {
     DOTS_ROWS = REGISTERS == 32 ? 6 : 3,
     DOTS_COLUMNS = 4,
+    DOTS_BLOCK = 32 << 10, /* floats of the right side that stay in L2 */
     MIX_ROWS = 6,
     MIX_VECTORS = REGISTERS == 32 ? 4 : 2,
     MIX_DEPTH = 100,        /* rows of the right side whose panel stays in L1 */
@@ -26,36 +29,28 @@ INLINE int even_block(int left, int most)
     return (left + blocks - 1) / blocks;
 }
 
-/* Makes a run-time size of 1 to 10 a constant, for which `call` is unrolled into registers. */
+/* Makes a run-time size of 1 to 16 a constant, for which `call` is unrolled into registers. */
 // clang-format off
 #define CONSTANT_CASE(n, most, call) case n: if ((n) <= (most)) call(n); break;
+#define FOUR_CASES(n, most, call)                                                                  \
+    CONSTANT_CASE((n) + 1, most, call) CONSTANT_CASE((n) + 2, most, call)                          \
+    CONSTANT_CASE((n) + 3, most, call) CONSTANT_CASE((n) + 4, most, call)
 #define WITH_CONSTANT(size, most, call)                                                            \
     switch (size) {                                                                                \
-        CONSTANT_CASE(1, most, call) CONSTANT_CASE(2, most, call) CONSTANT_CASE(3, most, call)     \
-        CONSTANT_CASE(4, most, call) CONSTANT_CASE(5, most, call) CONSTANT_CASE(6, most, call)     \
-        CONSTANT_CASE(7, most, call) CONSTANT_CASE(8, most, call) CONSTANT_CASE(9, most, call)     \
-        CONSTANT_CASE(10, most, call)                                                              \
+        FOUR_CASES(0, most, call) FOUR_CASES(4, most, call)                                        \
+        FOUR_CASES(8, most, call) FOUR_CASES(12, most, call)                                       \
     }
 // clang-format on
 
 /* ---- dots: out = A B' ---- */
-
-/* Folding pairs of vectors halves the whole array, until float n is the total of vector n. */
-INLINE void fold_all(Vec *sum, int vectors)
-{
-    FOR_UNROLLED (int lanes = 1; lanes < LANES; lanes *= 2) {
-        int count = (vectors + lanes - 1) / lanes;
-        FOR_UNROLLED (int i = 0; i < count; i += 2)
-            sum[i / 2] = fold(sum[i], sum[MIN(i + 1, count - 1)]);
-    }
-}
 
 INLINE void dots_tile(int rows, float *const *out, int at, Rows a, Rows b, int columns, int width)
 {
     Vec sum[DOTS_ROWS * DOTS_COLUMNS];
     FOR_UNROLLED (int i = 0; i < rows * DOTS_COLUMNS; i++)
         sum[i] = (Vec){0};
-    for (int k = 0; k < width; k += LANES) {
+    int k = 0;
+    do {
         Vec left[DOTS_ROWS];
         FOR_UNROLLED (int i = 0; i < rows; i++)
             left[i] = load(a[i] + k);
@@ -64,50 +59,65 @@ INLINE void dots_tile(int rows, float *const *out, int at, Rows a, Rows b, int c
             FOR_UNROLLED (int i = 0; i < rows; i++)
                 sum[i * DOTS_COLUMNS + j] += left[i] * right;
         }
-    }
+    } while ((k += LANES) < width);
     fold_all(sum, rows * DOTS_COLUMNS);
-    float totals[DOTS_ROWS * DOTS_COLUMNS + LANES] __attribute__((aligned(sizeof(Vec))));
-    FOR_UNROLLED (int i = 0; i < rows * DOTS_COLUMNS; i += LANES)
-        store(totals + i, sum[i / LANES]);
     FOR_UNROLLED (int i = 0; i < rows; i++) {
+        Vec totals = sum[i * DOTS_COLUMNS / LANES];
+        int first = i * DOTS_COLUMNS % LANES;
+        Quad quad = {totals[first], totals[first + 1], totals[first + 2], totals[first + 3]};
         if (columns == DOTS_COLUMNS)
-            memcpy(out[i] + at, totals + i * DOTS_COLUMNS, DOTS_COLUMNS * sizeof(float));
+            *(Quad *)(out[i] + at) = quad;
         else
-            for (int j = 0; j < columns; j++)
-                out[i][at + j] = totals[i * DOTS_COLUMNS + j];
+            FOR_UNROLLED (int j = 0; j < DOTS_COLUMNS - 1; j++)
+                if (j < columns)
+                    out[i][at + j] = quad[j];
+    }
+}
+
+INLINE void dots_panel(int rows, float *const *out, int at, Rows a, Rows b, int n, int width)
+{
+    for (int j = 0; j < n; j += DOTS_COLUMNS) {
+        const float *right[DOTS_COLUMNS];
+        FOR_UNROLLED (int c = 0; c < DOTS_COLUMNS; c++)
+            right[c] = b[MIN(j + c, n - 1)];
+        dots_tile(rows, out, at + j, a, right, MIN(n - j, DOTS_COLUMNS), width);
     }
 }
 
 /* out[i][at + j] = a[i] . b[j], for i < m and j < n. */
 static void dots(float *const *out, int at, Rows a, int m, Rows b, int n, int width)
 {
-    for (int j = 0; j < n; j += DOTS_COLUMNS) {
-        const float *right[DOTS_COLUMNS];
-        for (int c = 0; c < DOTS_COLUMNS; c++)
-            right[c] = b[MIN(j + c, n - 1)];
-        int columns = MIN(n - j, DOTS_COLUMNS);
+    int most = MAX(DOTS_BLOCK / width / DOTS_COLUMNS, 1) * DOTS_COLUMNS;
+    for (int j = 0; j < n; j += most)
         for (int i = 0, rows; i < m; i += rows) {
             rows = even_block(m - i, DOTS_ROWS);
-#define TILE(size) dots_tile(size, out + i, at + j, a + i, right, columns, width)
-            WITH_CONSTANT(rows, DOTS_ROWS, TILE)
-#undef TILE
+#define PANEL(size) dots_panel(size, out + i, at + j, a + i, b + j, MIN(n - j, most), width)
+            WITH_CONSTANT(rows, DOTS_ROWS, PANEL)
+#undef PANEL
         }
-    }
 }
 
-/* out[j] += a . b[j], for j < n, on a padded row. It makes a whole vector of sums at a time, which
- * suits one row against a small matrix. */
-static void dots_add(float *out, const float *a, Rows b, int n, int width)
+INLINE void dots_add_tile(int rows, float *out, const float *a, const float *b, size_t width)
+{
+    Vec sum[LANES] = {0};
+    const float *end = a + width;
+    do {
+        FOR_UNROLLED (int i = 0; i < rows; i++)
+            sum[i] += load(a) * load(b + i * width);
+        b += LANES;
+    } while ((a += LANES) < end);
+    fold_all(sum, LANES);
+    store(out, load(out) + sum[0]);
+}
+
+/* out[j] += a . b[j], for j < n, where the rows b[j] lie end to end. It makes a whole vector of
+ * sums at a time, which suits one row against a small matrix. */
+static void dots_add(float *out, const float *a, const float *b, int n, size_t width)
 {
     for (int j = 0; j < n; j += LANES) {
-        Vec sum[LANES];
-        FOR_UNROLLED (int i = 0; i < LANES; i++) {
-            sum[i] = (Vec){0};
-            for (int k = 0; j + i < n && k < width; k += LANES)
-                sum[i] += load(a + k) * load(b[j + i] + k);
-        }
-        fold_all(sum, LANES);
-        store(out + j, load(out + j) + sum[0]);
+#define TILE(size) dots_add_tile(size, out + j, a, b + j * width, width)
+        WITH_CONSTANT(MIN(n - j, LANES), LANES, TILE)
+#undef TILE
     }
 }
 

@@ -37,8 +37,11 @@ typedef int32_t VecIndex __attribute__((vector_size(LANES * sizeof(float))));
 #define SHUFFLE(a, b, f) __builtin_shuffle(a, b, (VecIndex){EACH_LANE(f)})
 #endif
 
-#define EVEN_LANE(i) (2 * (i))
-#define ODD_LANE(i) (2 * (i) + 1)
+/* A quad is four lanes. Shuffles within quads, or of whole quads, are the cheap ones. */
+#define EVEN_LANE(i) ((i) / 4 * 4 + (i) % 2 * 2 + (i) / 2 % 2 * LANES)
+#define ODD_LANE(i) (EVEN_LANE(i) + 1)
+#define EVEN_QUAD(i) ((i) / 4 * 8 + (i) % 4)
+#define ODD_QUAD(i) (EVEN_QUAD(i) + 4)
 #define PAIRED_LANE(i) ((i) ^ 1)
 
 INLINE Vec load(const float *from)
@@ -51,16 +54,34 @@ INLINE void store(float *to, Vec value)
     *(Vec *)to = value;
 }
 
-/* The sums of neighbouring lanes: a's, then b's. */
-INLINE Vec fold(Vec a, Vec b)
+/* In each quad, the sums of neighbouring lanes: a's, then b's. Or the same of whole quads. */
+INLINE Vec fold(Vec a, Vec b, bool quads)
 {
-    return SHUFFLE(a, b, EVEN_LANE) + SHUFFLE(a, b, ODD_LANE);
+    return quads ? SHUFFLE(a, b, EVEN_QUAD) + SHUFFLE(a, b, ODD_QUAD)
+                 : SHUFFLE(a, b, EVEN_LANE) + SHUFFLE(a, b, ODD_LANE);
+}
+
+INLINE void fold_pairs(Vec *sum, int vectors, bool quads)
+{
+    FOR_UNROLLED (int i = 0; i < vectors; i += 2)
+        sum[i / 2] = fold(sum[i], sum[MIN(i + 1, vectors - 1)], quads);
+}
+
+/* Halves the array again and again, until float n is the total of vector n. As one loop, GCC would
+ * unroll it too late to keep the array in registers. */
+INLINE void fold_all(Vec *sum, int vectors)
+{
+    fold_pairs(sum, vectors, false);
+    fold_pairs(sum, (vectors + 1) / 2, false);
+    if (LANES > 4)
+        fold_pairs(sum, (vectors + 3) / 4, true);
+    if (LANES > 8)
+        fold_pairs(sum, (vectors + 7) / 8, true);
 }
 
 INLINE float lanes_sum(Vec v)
 {
-    FOR_UNROLLED (int lanes = LANES; lanes > 1; lanes /= 2)
-        v = fold(v, v);
+    fold_all(&v, 1);
     return v[0];
 }
 
@@ -83,7 +104,9 @@ INLINE float row_max(const float *row, int width)
     Vec top = load(row);
     for (int i = LANES; i < width; i += LANES)
         top = larger(top, load(row + i));
-    FOR_UNROLLED (int lanes = LANES; lanes > 1; lanes /= 2)
+    FOR_UNROLLED (int quads = LANES / 4; quads > 1; quads /= 2)
+        top = larger(SHUFFLE(top, top, EVEN_QUAD), SHUFFLE(top, top, ODD_QUAD));
+    FOR_UNROLLED (int lanes = 4; lanes > 1; lanes /= 2)
         top = larger(SHUFFLE(top, top, EVEN_LANE), SHUFFLE(top, top, ODD_LANE));
     return top[0];
 }
@@ -123,4 +146,15 @@ INLINE Span rows_of(const Site *site, Extent extent, Span examples)
 INLINE Span rows_of_example(const Site *site, Extent extent, int example)
 {
     return rows_of(site, extent, (Span){example, example + 1});
+}
+
+/* Those of some rows that an op has to work out, if its option is a Words. */
+INLINE Span rows_wanted(const Site *site, const Op *op, Span rows)
+{
+    const Kinds *kinds = &site->batch->kinds;
+    if (op->option == WORDS_CHAINED)
+        rows.end = CLAMP(kinds->chained, rows.first, rows.end);
+    if (op->option == WORDS_FORKED)
+        rows.first = CLAMP(kinds->first_forked, rows.first, rows.end);
+    return rows;
 }
