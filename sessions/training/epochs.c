@@ -126,9 +126,11 @@ static bool keep_weights(Training *training, GError **error)
 static bool judge(Training *training, GError **error)
 {
     Place *place = &training->place;
+    double start = now();
     g_autoptr(Scores) scores = score_dev(training, error);
     if (!scores)
         return false;
+    training_charge(training, "dev_s", now() - start);
     report_json(&training->last_dev, scores_to_json(scores));
     plot(training, CURVE_DEV_LOSS, scores_mean_loss(scores));
     plot(training, CURVE_DEV_F1, scores_f1(scores));

@@ -23,6 +23,12 @@ char *training_file(const Training *training, const char *name)
     return workspace_run_file(training->assignment->workspace, training->settings->name, name);
 }
 
+void training_charge(Training *training, const char *key, double seconds)
+{
+    double spent = json_number_value(json_object_get(training->summary, key));
+    json_object_set_new(training->summary, key, json_real(spent + seconds));
+}
+
 bool training_store_record(Training *training, GError **error)
 {
     g_autofree char *path = training_file(training, RUN_RECORD);
@@ -101,8 +107,7 @@ bool training_checkpoint(Training *training, GError **error)
     double cost = now() - start;
     training->checkpoint_due =
         now() + fmax(training->settings->checkpoint, cost / CHECKPOINT_SHARE);
-    double spent = json_number_value(json_object_get(training->summary, "checkpoint_s"));
-    json_object_set_new(training->summary, "checkpoint_s", json_real(spent + cost));
+    training_charge(training, "checkpoint_s", cost);
     return written;
 }
 

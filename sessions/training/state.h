@@ -77,6 +77,8 @@ bool training_await_step(Training *training);
 
 /* saving.c */
 char *training_file(const Training *training, const char *name);
+/* Adds to a total of seconds in the record. */
+void training_charge(Training *training, const char *key, double seconds);
 bool training_store_record(Training *training, GError **error);
 bool training_store_changes(Training *training, GError **error);
 bool training_open_checkpoint(Training *training, GError **error);

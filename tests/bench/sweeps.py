@@ -1,20 +1,20 @@
-"""What a sweep costs: beside Optuna with the PyTorch peer, and with nothing to compute.
+"""Sweeps: how well they search, and what they cost beside Optuna with the PyTorch peer and with nothing to compute.
 
 $DYMEM_TRIALS replaces the race's 100 trials, and $DYMEM_RACES its 3 seeds.
 """
 
 import json
 import os
-import random
+import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-HERE = Path(__file__).parent
+from harness import HERE, Bench, measure, table
+from workloads import restaurants
 
 # The space of optuna_peer.py, and the recipe that the peer has. Neither side starts from a chosen trial.
 SWEEP = """
@@ -25,9 +25,6 @@ return dymem.sweep{
 }
 """
 
-RACE = ["Seed", "Searcher", "Seconds", "Epochs", "Best dev F1", "Optuna takes"]
-OVERHEAD = ["Trials", "ms a trial", "In the last tenth"]
-
 
 @dataclass
 class Outcome:
@@ -36,29 +33,13 @@ class Outcome:
     best: float
 
 
-def ask(binary: str, *arguments: object) -> Any:
-    return json.loads(subprocess.run([binary, *map(str, arguments), "--json"], capture_output=True, check=True).stdout)
-
-
-def split_as_peer(binary: str, train: Path, scratch: Path) -> list[Path]:
-    """torch_peer.prepare() holds out the first 500 examples after this shuffle."""
-    read = subprocess.run([binary, "data", train, "rows=true"], capture_output=True, text=True, check=True)
-    rows = read.stdout.splitlines(keepends=True)
-    random.Random(0).shuffle(rows)
-    paths = [scratch / "race-train.jsonl", scratch / "race-dev.jsonl"]
-    for path, part in zip(paths, (rows[500:], rows[:500]), strict=True):
-        path.write_text("".join(part))
-    return paths
-
-
-def run_dymem(binary: str, scratch: Path, files: list[Path], trials: int, seed: int, finalists: int) -> Outcome:
+def run_dymem(bench: Bench, files: list[Path], trials: int, seed: int, finalists: int) -> Outcome:
     """In a new workspace, so that it too has to read the vectors."""
-    script, workspace = scratch / "race.lua", scratch / f"race-{seed}-{finalists}"
+    script, workspace = bench.scratch / "race.lua", bench.scratch / f"race-{seed}-{finalists}"
     script.write_text(SWEEP)
-    began = time.perf_counter()
-    done = ask(binary, f"workspace={workspace}", "run", script, *files, trials, seed, finalists)["trials"]
-    seconds = time.perf_counter() - began
-    return Outcome(seconds, sum(trial.get("epochs", 0) for trial in done), max(trial.get("score", 0) for trial in done))
+    run = bench.dymem(f"workspace={workspace}", "run", script, *files, trials, seed, finalists, "--json")
+    done = run.json["trials"]
+    return Outcome(run.seconds, sum(trial.get("epochs", 0) for trial in done), max(trial.get("score", 0) for trial in done))
 
 
 def run_optuna(journal: Path, flags: list[str], trials: int, seed: int, processes: int) -> Outcome:
@@ -72,26 +53,42 @@ def run_optuna(journal: Path, flags: list[str], trials: int, seed: int, processe
     return Outcome(seconds, max(each["epochs"] for each in results), max(each["best"] for each in results))
 
 
-def race(binary: str, scratch: Path, files: dict[str, Path]) -> Iterator[list[str]]:
+def race(bench: Bench) -> Iterator[list[str]]:
     trials, races = int(os.environ.get("DYMEM_TRIALS", "100")), int(os.environ.get("DYMEM_RACES", "3"))
-    flags = [f"--{key}={path}" for key, path in files.items()]
-    own = [*split_as_peer(binary, files["train"], scratch), files["vectors"]]
+    rows, scratch = restaurants(bench), bench.scratch
+    train, dev = bench.write("race-train", rows.train), bench.write("race-dev", rows.dev)
+    files = [train, dev, bench.files["vectors"]]
+    flags = [f"--{key}={path}" for key, path in zip(("train", "dev", "vectors"), files)]
     trial_run = [*flags, "--epochs=3"]
     processes = min((1, 2), key=lambda n: run_optuna(scratch / f"trial-{n}", trial_run, min(trials, 8), 1, n).seconds)
     for seed in range(1, races + 1):
         peer = run_optuna(scratch / f"study-{seed}", flags, trials, seed, processes)
         for name, outcome in (
             (f"Optuna, {processes} × {2 // processes} threads", peer),
-            ("dymem", run_dymem(binary, scratch, own, trials, seed, 0)),
-            ("dymem, with its finals", run_dymem(binary, scratch, own, trials, seed, 3)),
+            ("dymem", run_dymem(bench, files, trials, seed, 0)),
+            ("dymem, with its finals", run_dymem(bench, files, trials, seed, 3)),
         ):
             lead = f"{peer.seconds / outcome.seconds:.1f}×"
             yield [str(seed), name, f"{outcome.seconds:.1f}", str(outcome.epochs), f"{outcome.best:.1f}", lead]
 
 
-def overhead(binary: str) -> Iterator[list[str]]:
+def optuna(bench: Bench) -> None:
+    table("A sweep of Holo on Restaurants", ["Seed", "Searcher", "Seconds", "Epochs", "Best dev F1", "Lead"], race(bench))
+
+
+def overhead(bench: Bench) -> None:
     """It includes the waits for the disk."""
+    rows = []
     for trials in (100, 1000, 5000):
-        timed = ask(binary, "run", HERE / "overhead.lua", trials)
+        timed = bench.dymem("run", HERE / "overhead.lua", trials, "--json").json
         last = (timed["marks"][-1] - timed["marks"][-2]) / (trials / 10)
-        yield [f"{trials:,}", f"{1000 * timed['seconds'] / trials:.2f}", f"{1000 * last:.2f}"]
+        rows.append([f"{trials:,}", f"{1000 * timed['seconds'] / trials:.2f}", f"{1000 * last:.2f}"])
+    table("A sweep's own cost", ["Trials", "ms a trial", "In the last tenth"], rows)
+
+
+def search(bench: Bench) -> None:
+    rows = []
+    for name, regrets in measure(sys.executable, HERE / "search.py", bench.binary).json.items():
+        ours, theirs = (statistics.median(regrets[side]) for side in ("dymem", "optuna"))
+        rows.append([name, f"{ours:.3g}", f"{theirs:.3g}", f"{ours / theirs:.3f}"])
+    table("Median regret after 60 trials, over 30 seeds", ["Function", "dymem", "Optuna", "Ratio"], rows)

@@ -11,7 +11,7 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
 
 @test "train --json has the promised keys, and eval repeats its test scores after a restart" {
     json train "${QUICK[@]}" model=memnn
-    holds '.run == "memnn-1" and .state == "finished" and .epochs == 2 and .epoch_s > 0'
+    holds '.run == "memnn-1" and .state == "finished" and .epochs == 2 and .epoch_s > 0 and .dev_s > 0'
     holds '.settings | .dim == 16 and .task == "term" and .hops == 4'
     holds '.examples | .train + .dev == 3738 and .test == 428 and .dev > 510 and .dev < 610'
     holds '.dev | has("f1", "precision", "recall", "accuracy", "labels", "confusion")'
