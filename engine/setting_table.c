@@ -1,4 +1,5 @@
 /* The settings themselves. Adding one takes a field in Settings, and a row here with `.absent`. */
+#include "datasets/bounds.h"
 #include "engine/models/models.h"
 #include "engine/settings.h"
 
@@ -87,8 +88,8 @@ const Setting setting_table[] = {
     INT(vector_words, 0, 1e8, "200000", NULL,
         "How many of the vectors' first words join the vocabulary", .log = true),
     FLAG(freeze, "false", NULL, "Keep the word vectors as they start"),
-    INT(dim, 1, 4096, NULL, NULL, "The size of a word vector; by default that of vectors, or 300",
-        .log = true),
+    INT(dim, 1, MAX_VECTOR_DIM, NULL, NULL,
+        "The size of a word vector; by default that of vectors, or 300", .log = true),
 
     INT(hops, 1, 16, "4", NULL, "How many times a memory network reads the text"),
     FLAG(hop_transform, "false", NULL, "Multiply the query by a learned matrix H between hops"),

@@ -26,6 +26,15 @@ quick() { dymem train "${QUICK[@]}" "$@" >/dev/null 2>&1; }
     [[ ! -e workspace ]]
 }
 
+@test "a model of the widest vectors opens again" {
+    echo "soup $(seq -s ' ' 16384)" >wide.txt
+    printf '%s\n' text,label {soup,'hot soup'},good {tea,'cold tea'},bad >few.csv
+    dymem train few.csv dev=few.csv model=nbow vectors=wide.txt epochs=1 name=wide
+    dymem export wide wide.safetensors
+    run -0 dymem show wide.safetensors --json
+    holds '.settings.dim == 16384'
+}
+
 @test "an exported model carries its lexicon, and is no run to steer" {
     train_dag
     dymem note dag 'a private remark'
