@@ -57,12 +57,17 @@ static void read_cell(Table *table, Span cell)
     table_end_cell(table);
 }
 
+/* A line of tabs alone is an example with no text, which keeps its place among the rows. */
 static bool examples_next(Table *table, GError **error)
 {
     Span line;
-    if (!table_start_row(table, &line, error))
-        return false;
-    if (table->ended)
+    do {
+        input_mark(table->input);
+        if (!input_line(table->input, &line, error))
+            return false;
+    } while (line.begin && !span_length(line));
+    table->line = input_line_number(table->input);
+    if ((table->ended = !line.begin))
         return true;
     for (const char *tab; table->cells->len < table->names->len; line.begin = tab + 1) {
         tab = memchr(line.begin, '\t', span_length(line));

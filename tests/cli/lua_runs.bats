@@ -4,8 +4,8 @@ load helpers
 
 # The script finds the settings of a quick run in quick{...}.
 write() {
-    echo 'local function quick(t) t.data, t.dim, t.patience = "demo", 8, 0; t.epochs = t.epochs or 3; return t end' \
-        >script.lua
+    echo 'local function quick(t) t.data, t.encoder, t.hops, t.dim, t.patience = "demo", "none", 1, 8, 0' \
+        't.epochs = t.epochs or 3 return t end' >script.lua
     cat >>script.lua
 }
 script() { write && run -0 --separate-stderr dymem run script.lua; }
@@ -25,7 +25,9 @@ result:export("m.safetensors")
 local model = dymem.model("m.safetensors")
 local rows = model:predict{"text", "Nice [place] but\nawful [burgers]", ""}
 assert(rows[2].aspect == "place" and rows[3].row == 2 and rows[#rows].row == 3)
-assert(model:predict{{text = "Hot tea", aspect = "tea"}}[1].label == result:explain("Hot [tea]")[1].label)
+rows = model:predict{{text = ""}, {text = "Hot tea", aspect = "tea"}}
+assert(rows[1].problem == "empty text" and rows[2].row == 2)
+assert(rows[2].label == result:explain("Hot [tea]")[1].label)
 assert(dymem.eval(model, "demo", {wait = false}):wait().f1 == result.test.f1)
 local group = dymem.train(quick{seeds = 2, wait = false}):wait()
 assert(group.dev.runs == 2 and group.runs[2]:status().state == "finished")
@@ -59,7 +61,7 @@ local function schedule(at)
 end
 local one = dymem.train(quick{epochs = 9, on_epoch = schedule})
 assert(table.concat(seen, " ") == "1 2 3" and one.state == "finished" and one.epochs == 3)
-assert(one.changes[2].settings.lr == 0.02 and one.changes[2].epoch == 2)
+assert(one.changes[2].settings.lr == 0.004 and one.changes[2].epoch == 2)
 local group = dymem.train(quick{epochs = 9, seeds = 3, on_epoch = schedule})
 assert(#seen == 12 and group.runs[1].dev.loss == one.dev.loss)
 assert(one:fork{on_epoch = function() return "finish" end}.epochs == 1)
