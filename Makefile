@@ -116,7 +116,7 @@ test-unit: $(UNIT_TESTS)
 	@for program in $^; do $(TEST_ENV) $$program || exit; done
 
 # ThreadSanitizer is slow, so of the shell's tests it gets those that are about threads.
-THREADED := $(patsubst %,tests/cli/%.bats,cluster ensembles lua predict steer sweep)
+THREADED := $(patsubst %,tests/cli/%.bats,cluster ensembles lua lua_runs predict steer sweep)
 
 test-cli test-screen: test-%: $(BUILD)/dymem
 	@$(TEST_ENV) bats --print-output-on-failure \

@@ -24,11 +24,11 @@ LUA
 
 @test "wait=false returns at once, and the run still finishes" {
     cat >script.lua <<'LUA'
-local run = dymem.train{data = "demo", epochs = 2, dim = 16, wait = false}.run
+local run = dymem.train{data = "demo", encoder = "none", epochs = 2, dim = 16, wait = false}.run
 dymem.pause(run)
 assert(dymem.show(run).state == "paused")
 dymem.resume(run)
-local group = dymem.train{data = "demo", dim = 4, seeds = 3, speed = 1, wait = false}.group
+local group = dymem.train{data = "demo", encoder = "none", dim = 4, seeds = 3, speed = 1, wait = false}.group
 assert(group == "holo-2")
 dymem.stop(group)
 LUA
@@ -62,7 +62,7 @@ LUA
 
 @test "os.exit gives the status, and saves the runs first" {
     cat >script.lua <<'LUA'
-local run = dymem.train{data = "demo", epochs = 1000, patience = 0, dim = 16, wait = false}.run
+local run = dymem.train{data = "demo", encoder = "none", epochs = 1000, patience = 0, dim = 16, wait = false}.run
 repeat until dymem.show(run).dev
 pcall(os.exit, 7)
 print("went on")

@@ -40,8 +40,8 @@ for _, fold in ipairs(all:folds(4, {seed = 2})) do
   tested = tested + #fold.dev
 end
 assert(tested == #all)
-local given = dymem.train{train = train, dev = dev, epochs = 2, dim = 16, seed = 3}
-local usual = dymem.train{data = "demo", epochs = 2, dim = 16, seed = 3}
+local given = dymem.train{train = train, dev = dev, encoder = "none", epochs = 2, dim = 16, seed = 3}
+local usual = dymem.train{data = "demo", encoder = "none", epochs = 2, dim = 16, seed = 3}
 assert(given.dev.loss == usual.dev.loss and dymem.eval(given.run, dev).f1 == given.dev.f1)
 assert(#dymem.predict(given.run, dev) == #dev and dymem.compare(given.run, usual.run, {on = dev}))
 LUA

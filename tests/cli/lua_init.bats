@@ -60,7 +60,7 @@ local function check(prefix, functions)
 end
 check("dymem.", dymem)
 check("Dataset:", getmetatable(dymem.dataset{}).__index)
-check("Run:", getmetatable(dymem.train{data = "demo", dim = 4, epochs = 1}).__index)
+check("Run:", getmetatable(dymem.train{data = "demo", encoder = "none", dim = 4, epochs = 1}).__index)
 LUA
     cat "$ROOT"/share/lua/library/*.lua | dymem run script.lua
 }

@@ -54,6 +54,17 @@ restaurants() {
     [[ $output == "$first" && $(cat workspace/sweeps/*/*/*.jsonl | cksum) == "$journals" ]]
 }
 
+@test "DAG-LSTM's table learns the trigrams that it lacks" {
+    supply
+    for name in tweets tweets14; do rows $name text,label 'so very good %d,positive' 'so very bad %d,negative'; done
+    rows sentiment140 text 'so very good %d' 'so very bad %d'
+    for name in mpqa nrc-hashtag; do rows $name $'term\tscore' 'good%d\t1' 'bad%d\t-1'; done
+    printf '%s\n' text,label a,joy b,anger c,disgust d,fear e,sadness >data/distant-Jan9-2012-tweets-clean.txt
+    run -0 --separate-stderr dymem reproduce table=dag1 budget=1 seeds=2 --json
+    holds '.cells | map(.column) == ["tweets", "tweets14"]'
+    [[ $(cut -f1 workspace/datasets/trigrams.txt | sort | xargs) == "so very bad so very good" ]]
+}
+
 @test "a plan says what is missing and fits a time, and does nothing" {
     run -0 dymem reproduce plan=true --json
     holds '.trials == 24 and (.absent | index("glove") and index("debates") and index("mpqa"))'

@@ -5,7 +5,7 @@ load helpers
 # deck LINE...: after two lines of its own, so the first of these is line 3.
 deck() {
     printf '%s\n' 'local talk = require "dymem.talk"' \
-        'local quick = { data = "demo", epochs = 1, dim = 8 }' "$@" >deck.lua
+        'local quick = { data = "demo", encoder = "none", epochs = 1, dim = 8 }' "$@" >deck.lua
 }
 
 faulted() { deck "${@:2}" && refuses 1 "$1" talk deck.lua check=true; }
@@ -80,7 +80,7 @@ check() { run -0 --separate-stderr dymem talk "${1:-deck.lua}" check=true --json
 }
 
 @test "a deck loads runs and exported models, and trains what train does" {
-    f1=$(dymem train data=demo epochs=1 dim=8 name=mine --json 2>/dev/null | jq .dev.f1)
+    f1=$(dymem train data=demo encoder=none epochs=1 dim=8 name=mine --json 2>/dev/null | jq .dev.f1)
     dymem export mine mine.safetensors
     deck 'talk.curves { "A", models = { talk.load "mine", talk.model("own", quick) } }' \
         'talk.confusion { "B", model = talk.load("file", "mine.safetensors") }'

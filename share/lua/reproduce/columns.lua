@@ -110,8 +110,7 @@ for name, year in pairs {tweets = 2013, tweets14 = 2014} do
     needs = {"tweets", name, "nrc-hashtag", "mpqa", "sentiment140", "emotions"},
     substitute = "trigrams from Sentiment140 and the Hashtag Emotion Corpus",
     build = function()
-      local files = parts() -- which makes the folder that the trigrams go in
-      return merge(files, {lexicons = "nrc-hashtag,mpqa," .. substitutes.trigrams()})
+      return merge(parts(), {lexicons = "nrc-hashtag,mpqa," .. substitutes.trigrams()})
     end,
   }
 end
