@@ -50,11 +50,20 @@ def describe(bench: Bench) -> None:
     print(f"dymem {facts['version']} ({facts['kernel']}), {blas} ({facts['blas_core']}), {peers}.")
 
 
+def cache_for_peers(folder: Path) -> None:
+    """Without bytecode, a PyTorch command takes seconds longer to start. JAX's compiling is never timed."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
+    os.environ["JAX_COMPILATION_CACHE_DIR"] = str(folder / "jax")
+    os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0"
+
+
 def main() -> None:
     sections = {section.__name__: section for section in USUAL + LONG}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(sections) or "DYMEM_DATA" not in os.environ:
         raise SystemExit(f"{__doc__}Sections: {', '.join(sections)}")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    cache_for_peers(Path(sys.argv[1]).resolve().parent / "peers")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["DYMEM_WORKSPACE"] = f"{scratch}/workspace"
         bench = Bench(sys.argv[1], Path(scratch))
