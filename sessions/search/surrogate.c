@@ -15,6 +15,10 @@ enum { MOST = EVIDENCE_MOST, ROUNDS = 7 };
 
 #define CHOICE_GAP 0.15 /* squared, between any two different choices */
 
+/* As a share of the prior. Smooth, exact scores pull it lower, until rounding ruins the solution.
+ */
+#define LEAST_NOISE 1e-10
+
 /* What is learnt. Each dimension has the first three, and the noise is kept with dimension 0. */
 typedef enum { WEIGHT, OWN, SHARPNESS, NOISE, KINDS } Kind;
 typedef double Knobs[KINDS][SPACE_MOST];
@@ -131,6 +135,7 @@ static void solve(Surrogate *gp)
     gp->prior = 1;
     for (int d = 0; d < gp->space->count; d++)
         gp->prior += gp->knobs[OWN][d];
+    gp->knobs[NOISE][0] = fmax(gp->knobs[NOISE][0], LEAST_NOISE * gp->prior);
     memset(gp->alpha, 0, sizeof gp->alpha);
     for (int i = 0; i < gp->scored; i++) {
         add_row(gp, i);
