@@ -26,7 +26,7 @@ static const Usual usual_names[] = {
     {" ordinal ", ROLE_ORDINAL, TASK_AUTO, false},
 };
 
-static const char *const role_names[] = {"text", "aspect", "label", "from", "to", "ordinal"};
+const char *const role_names[] = {"text", "aspect", "label", "from", "to", "ordinal"};
 
 /* "Review_Text" gives " reviewtext ". */
 static char *key_of(const char *name)

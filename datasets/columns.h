@@ -13,6 +13,8 @@ typedef enum {
     ROLES,
 } Role;
 
+extern const char *const role_names[];
+
 typedef struct {
     int at[ROLES]; /* each role's column, or -1 */
     Task task;     /* TASK_AUTO if the names leave it open whether aspects are terms */

@@ -25,9 +25,15 @@ static bool take(Dataset *dataset, GHashTable *labels, const Record *record,
         count_skipped(dataset, record->problem);
         return true;
     }
-    if (!example.label)
-        return FAIL(error, "the row has no label");
-    if (!(options->labels && *options->labels) && label_is_missing(example.label))
+    bool listed = options->labels && *options->labels;
+    if (!example.label && !listed)
+        return FAIL(error,
+                    "the row has no label; to skip such rows, list the labels to keep in labels=");
+    if (!example.label) {
+        count_skipped(dataset, "no label");
+        return true;
+    }
+    if (!listed && label_is_missing(example.label))
         return FAIL(error,
                     "the row has \"%s\" for a label; to skip or keep such rows, list the labels to "
                     "keep in labels=",
@@ -173,6 +179,7 @@ static bool fill(Dataset *dataset, const char *path, const ReadOptions *options,
     if (!dataset->examples->len)
         return fail_empty(dataset, reader_name(reader), error);
     dataset->scored = scored_labels(dataset, reader_dialect(reader));
+    dataset->columns = reader_roles(reader);
     dataset->checksum = reader_checksum(reader);
     return true;
 }
@@ -204,6 +211,7 @@ void dataset_free(Dataset *dataset)
     g_strfreev(dataset->labels);
     g_strfreev(dataset->scored);
     json_decref(dataset->skipped);
+    json_decref(dataset->columns);
     g_free(dataset->checksum);
     g_string_chunk_free(dataset->store);
     g_free(dataset);

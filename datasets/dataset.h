@@ -12,6 +12,7 @@ typedef struct {
     GStrv labels;        /* in their natural order: negative, neutral, positive; 1, 2, 10 */
     GStrv scored;        /* the labels that the set's own F1 averages over; NULL for all */
     json_t *skipped;     /* {reason: count} */
+    json_t *columns;     /* see reader_roles() */
     char *checksum;      /* of the file's content, for a run's provenance */
     GStringChunk *store; /* the strings; equal texts, and equal labels, are one pointer */
 } Dataset;

@@ -283,6 +283,23 @@ const char *const *reader_columns(const Reader *reader)
     return (const char *const *)reader->other_names->data;
 }
 
+json_t *reader_roles(const Reader *reader)
+{
+    char **names = (char **)reader->table->names->pdata;
+    json_t *roles = json_object(), *unused = json_array();
+    for (int i = 0; i < (int)reader->known_names; i++) {
+        Role role = 0;
+        while (role < ROLES && reader->columns.at[role] != i)
+            role++;
+        if (role <= ROLE_LABEL)
+            json_object_set_new(roles, role_names[role], json_string(names[i]));
+        else if (role == ROLES && *names[i])
+            json_array_append_new(unused, json_string(names[i]));
+    }
+    json_object_set_new(roles, "unused", unused);
+    return roles;
+}
+
 bool reader_is_open_ended(const Reader *reader)
 {
     return reader->table->open_ended;

@@ -6,6 +6,8 @@
 #include "datasets/example.h"
 #include "datasets/progress.h"
 
+#include <jansson.h>
+
 /* How to read a file. Zero means "work it out" in every field. */
 typedef struct {
     Task task;
@@ -48,6 +50,9 @@ bool reader_ready(Reader *reader);
  * a key first appears far down, and so do cells beyond a workbook's header. The array lasts until
  * reader_next(); each name, until the end. */
 const char *const *reader_columns(const Reader *reader);
+
+/* The names of the columns in use, as {"text", "aspect", "label"}, and the rest as "unused". */
+json_t *reader_roles(const Reader *reader);
 
 /* Whether a row's keys are its own, as in JSON lines. */
 bool reader_is_open_ended(const Reader *reader);

@@ -84,7 +84,8 @@ static json_t *describe(Survey *survey, Progress *progress, GError **error)
         !(vectors = vectors_import(settings->vectors, survey->workspace->vectors, progress, error)))
         return NULL;
     g_autofree char *name = g_filename_display_basename(settings->train);
-    json_t *facts = json_pack("{ss}", "file", name);
+    json_t *facts =
+        json_pack("{ss sO}", "file", name, "columns", survey->files[PART_TRAIN]->columns);
     json_object_update_new(facts, survey_dataset(survey->files[PART_TRAIN], vectors));
     compare_splits(survey->files, facts);
     return facts;

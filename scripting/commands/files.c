@@ -85,7 +85,7 @@ const Command files_commands[] = {
      .details = "A data set's name, such as demo, stands for its training file. With dev= or "
                 "test= it counts the texts they share, and with vectors= the words covered.",
      .example = "data demo rows=true",
-     .handler = handle_data, .report = report_facts, .json_lines = true},
+     .handler = handle_data, .report = report_data, .json_lines = true},
     {"lexicon", {{.kind = ARGUMENT_DATA, .name = "TEXTS"}},
      {{"output", .help = "The file to write"},
       {"seeds", .help = "A file of hashtags and their polarities, or nrc-hashtag"},

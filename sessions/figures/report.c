@@ -161,17 +161,22 @@ Tabular *report_labels_table(json_t *scores, bool with_f1)
     return table;
 }
 
-static void add_scores(Figures *figures, const char *subject, json_t *scores)
+void report_majority(json_t *scores, Figures *figures)
 {
     json_t *majority = json_object_get(scores, "majority");
-    figures_say(figures, INK_TEXT, "%s: %s %.1f, accuracy %.1f on %s examples", subject,
-                text_at(scores, "measure"), number_at(scores, "f1"), number_at(scores, "accuracy"),
-                digits_count(number_at(scores, "examples")).text);
-    figures_add(figures, (Figure){FIGURE_MATRIX, .matrix = matrix_new(scores)});
     if (majority)
         figures_say(figures, INK_MUTED, "always answering %s would score %.1f, accuracy %.1f",
                     text_at(majority, "label"), number_at(majority, "f1"),
                     number_at(majority, "accuracy"));
+}
+
+static void add_scores(Figures *figures, const char *subject, json_t *scores)
+{
+    figures_say(figures, INK_TEXT, "%s: %s %.1f, accuracy %.1f on %s examples", subject,
+                text_at(scores, "measure"), number_at(scores, "f1"), number_at(scores, "accuracy"),
+                digits_count(number_at(scores, "examples")).text);
+    figures_add(figures, (Figure){FIGURE_MATRIX, .matrix = matrix_new(scores)});
+    report_majority(scores, figures);
     json_t *opposite = json_object_get(scores, "opposite");
     if (opposite)
         figures_say(figures, INK_MUTED, "accuracy %.1f on the %s whose texts hold opposite labels",

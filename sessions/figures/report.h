@@ -11,6 +11,7 @@ void report_scores(json_t *scores, Figures *figures);
 void report_explanation(json_t *explained, Figures *figures);
 void report_comparison(json_t *value, Figures *figures);
 
+void report_data(json_t *survey, Figures *figures);
 void report_export(json_t *value, Figures *figures);
 void report_predictions(json_t *value, Figures *figures);
 void report_fetch(json_t *value, Figures *figures);
@@ -24,6 +25,9 @@ void report_message(json_t *message, Figures *figures);
 /* A setting's value as it would be typed; and an object of them, as "lr=0.01 l2=0". */
 char *report_setting_text(json_t *value);
 char *report_settings_text(json_t *settings);
+
+/* What always giving the commonest label would score, if the object has a "majority". */
+void report_majority(json_t *scores, Figures *figures);
 
 /* A row for each label of a scores object. */
 Tabular *report_labels_table(json_t *scores, bool with_f1);

@@ -1,9 +1,37 @@
-/* The reports of commands that write or fetch files. */
+/* The reports of commands that describe, write or fetch files. */
 #include "sessions/figures/report.h"
 
 #include "sessions/tally.h"
 
 enum { MOST_SHOWN = 100 };
+
+void report_data(json_t *survey, Figures *figures)
+{
+    if (!json_is_object(survey))
+        return;
+    json_auto_t *facts = json_deep_copy(survey);
+    json_t *columns = json_object_get(facts, "columns"),
+           *unused = json_object_get(columns, "unused"), *value;
+    const char *name;
+    json_object_foreach (columns, name, value)
+        if (json_is_string(value))
+            json_object_set_new(columns, name, json_sprintf("\"%s\"", json_string_value(value)));
+    if (!json_array_size(unused))
+        json_object_del(columns, "unused");
+    json_object_del(facts, "labels");
+    json_object_del(facts, "balance");
+    json_object_del(facts, "majority");
+    report_facts(facts, figures);
+
+    figures_say(figures, INK_TEXT, "%s", "");
+    Tabular *table = figures_table(figures, "label|>examples|>share", false);
+    json_object_foreach (json_object_get(survey, "labels"), name, value) {
+        tabular_add(table, palette_label(name), "%s", name);
+        tabular_add(table, INK_TEXT, "%s", digits_count(json_integer_value(value)).text);
+        tabular_add(table, INK_TEXT, "%.1f%%", number_at(json_object_get(survey, "balance"), name));
+    }
+    report_majority(survey, figures);
+}
 
 static void add_predictions(json_t *rows, Figures *figures)
 {

@@ -28,7 +28,8 @@ static void semeval(void **state G_GNUC_UNUSED)
          "term; Hot [tea] = x; skipped 1 no target"},
         {.content = XML_2015("<Opinion category='A#B' polarity='x'/>"),
          "category; Hot tea <A#B> = x"},
-        {.content = XML_2015("\n<Opinion category='A#B'/>"), "error: file:2: the row has no label"},
+        {.content = XML_2015("\n<Opinion category='A#B'/>"),
+         "error: file:2: the row has no label..."},
         {.content = "<sentences>\n<sentence><text>a & b", "error: file:2: malformed XML..."},
         {.content = "<sentences>\n<sentence><text>caf\xe9 au lait</text></sentence></sentences>",
          "error: file:2: this is not UTF-8 text..."},
@@ -105,7 +106,7 @@ static void json(void **state G_GNUC_UNUSED)
     static const Case faults[] = {
         {.content = A "\n{\"text\": }\n", "error: file:2: not valid JSON..."},
         {.content = "\n[" A ",\n" B ",]", "error: file:3: not valid JSON..."},
-        {.content = "[" A ", {\"text\": \"b\"}]", "error: file: record 2: the row has no label"},
+        {.content = "[" A ", {\"text\": \"b\"}]", "error: file: record 2: the row has no label..."},
         {.content = "[" A ", 7]", "error: file: record 2: not a JSON object"},
         {.content = "{\"train\": [" A "], \"test\": [" B "]}",
          "error: file: both \"train\" and \"test\" hold records..."},

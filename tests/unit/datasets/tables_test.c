@@ -122,7 +122,8 @@ static void nothing_is_dropped_silently(void **state G_GNUC_UNUSED)
         {"text,label\na,x\n",
          "error: file: it holds no examples; skipped were x: 1",
          {.labels = "y"}},
-        {.content = "text,label\n\"a\nb\",x\n\nc, \n", "error: file:5: the row has no label"},
+        {.content = "text,label\n\"a\nb\",x\n\nc, \n", "error: file:5: the row has no label..."},
+        {"text,label\na,x\nb,\n", "message; a = x; skipped 1 no label", {.labels = "x"}},
         {.content = "\n \n", "error: file: it is empty"},
     };
     CHECK_CASES(describe_dataset, cases);
