@@ -256,7 +256,9 @@ static Run *find_run(const Command *command, const Desk *desk, const char *name,
         refuse_usage(command, command->name, lack, error);
         return NULL;
     }
-    Run *run = exported_find(desk->workbench, name, error);
+    Run *run = command->takes_model || exported_is_path(name)
+                   ? exported_find(desk->workbench, name, error)
+                   : workbench_find(desk->workbench, name, error);
     if (!run || command->takes_model || !exported_file(run))
         return run;
     (void)FAIL_USAGE(error, "%s needs a run of the workspace, and %s is a file", command->name,

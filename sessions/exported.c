@@ -2,6 +2,7 @@
 
 #include "engine/model_file.h"
 #include "sessions/state.h"
+#include "sessions/sweep.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -61,6 +62,8 @@ static Run *open_file(Workbench *workbench, const char *name, const struct stat 
 Run *exported_find(Workbench *workbench, const char *name, GError **error)
 {
     struct stat status;
+    if (sweep_exists(workbench, name))
+        return sweep_winner(workbench, name, error);
     if (!exported_is_path(name))
         return workbench_find(workbench, name, error);
     if (stat(name, &status) != 0)

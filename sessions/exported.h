@@ -6,7 +6,7 @@
 
 #define MODEL_EXTENSION ".safetensors"
 
-/* The model in the file `name`; if that cannot be such a file, as workbench_find(). */
+/* Whatever has a model by that name: a file, a sweep's winner, or else as workbench_find(). */
 Run *exported_find(Workbench *workbench, const char *name, GError **error);
 
 /* Whether `name` is to be taken for a path. */

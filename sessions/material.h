@@ -84,6 +84,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, material_free)
  */
 void material_describe(const Material *material, json_t *summary);
 
+/* Those of the warnings that are about the dev set, and so hold for any model. */
+json_t *material_doubts(const Material *material);
+
+/* What "checksums" would have for a value of the setting "vectors" or "lexicons". */
+json_t *material_checksum(const char *setting, const char *files, const Workspace *workspace,
+                          Progress *progress, GError **error);
+
 /* An error if any file read so far lacks its checksum in `before`, which may be NULL. */
 bool material_check_unchanged(const Material *material, const Settings *settings, json_t *before,
                               GError **error);

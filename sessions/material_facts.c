@@ -4,6 +4,18 @@
 
 enum { SAMPLE_TEXTS = 3, SAMPLE_WORDS = 18, SAMPLE_ASPECTS = 3 };
 
+/* Under this many, an accuracy's standard error can pass 9 points. */
+enum { FEW_DEV_EXAMPLES = 30 };
+
+static json_t *lexicon_checksum(const Lexicon *lexicon)
+{
+    GBytes *bytes = lexicon_bytes(lexicon);
+    g_autoptr(Checksum) checksum = checksum_new();
+    checksum_add(checksum, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    g_autofree char *text = checksum_text(checksum);
+    return json_string(text);
+}
+
 /* Of all that has been read so far, by the name of the setting that gave it. */
 static json_t *checksums_of(const Material *material)
 {
@@ -16,14 +28,21 @@ static json_t *checksums_of(const Material *material)
     const Vectors *vectors = model ? vocabulary_vectors(model->vocabulary) : NULL;
     if (vectors)
         json_object_set_new(checksums, "vectors", json_string(vectors_id(vectors)));
-    if (model && model->lexicon) {
-        GBytes *bytes = lexicon_bytes(model->lexicon);
-        g_autoptr(Checksum) checksum = checksum_new();
-        checksum_add(checksum, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-        g_autofree char *text = checksum_text(checksum);
-        json_object_set_new(checksums, "lexicons", json_string(text));
-    }
+    if (model && model->lexicon)
+        json_object_set_new(checksums, "lexicons", lexicon_checksum(model->lexicon));
     return checksums;
+}
+
+json_t *material_checksum(const char *setting, const char *files, const Workspace *workspace,
+                          Progress *progress, GError **error)
+{
+    if (g_str_equal(setting, "vectors")) {
+        g_autoptr(Vectors) vectors = vectors_import(files, workspace->vectors, progress, error);
+        return vectors ? json_string(vectors_id(vectors)) : NULL;
+    }
+    g_auto(GStrv) paths = g_strsplit(files, ",", 0);
+    g_autoptr(Lexicon) lexicon = lexicon_read((const char *const *)paths, NULL, progress, error);
+    return lexicon ? lexicon_checksum(lexicon) : NULL;
 }
 
 bool material_check_unchanged(const Material *material, const Settings *settings, json_t *before,
@@ -52,9 +71,39 @@ static json_t *coverage(const Material *material)
     return json_real(100.0 * covered / MAX(words->len, 1));
 }
 
+/* The first label that counts towards the part's F1 and that it has no example of, or NULL. */
+static const char *label_lacking(const Part *part, const Model *model)
+{
+    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < part->examples->len; i++)
+        g_hash_table_add(present, (char *)g_array_index(part->examples, Example, i).label);
+    for (char **label = part->scored ?: model->labels; *label; label++)
+        if (!g_hash_table_contains(present, *label))
+            return *label;
+    return NULL;
+}
+
+json_t *material_doubts(const Material *material)
+{
+    json_t *doubts = json_array();
+    const Part *dev = &material->parts[PART_DEV];
+    const char *lacking = label_lacking(dev, material->model);
+    if (dev->examples->len < FEW_DEV_EXAMPLES)
+        json_array_append_new(doubts, json_string("dev is so small that its scores, and all that "
+                                                  "is chosen by them, are largely chance"));
+    if (lacking)
+        json_array_append_new(doubts, json_sprintf("dev has no example of the label \"%s\", so its "
+                                                   "F1 counts as 0; labels= can leave it out",
+                                                   lacking));
+    return doubts;
+}
+
 void material_describe(const Material *material, json_t *summary)
 {
-    json_object_set_new(summary, "warnings", json_deep_copy(material->warnings));
+    json_t *warnings = json_deep_copy(material->warnings);
+    json_auto_t *doubts = material_doubts(material);
+    json_array_extend(warnings, doubts);
+    json_object_set_new(summary, "warnings", warnings);
     if (material->model->lexicon)
         json_object_set_new(summary, "lexicon", lexicon_facts(material->model->lexicon));
     const Settings *settings = material->model->settings;

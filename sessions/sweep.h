@@ -76,6 +76,7 @@ typedef struct {
     GPtrArray *finals;  /* of Trial: the finalists' runs that have started */
     GPtrArray *running; /* of Trial: those of both that have not ended */
     json_t *outcome;    /* once finished: "best" and "finalists", as in the value below; or NULL */
+    bool behind;        /* all this is its past, as more events wait to be read */
     uint64_t revision;  /* goes up whenever any of this changes */
 } Sweep;
 
@@ -136,6 +137,9 @@ GStrv sweep_names(const Workbench *workbench);
  * The pointer holds until the loop next turns, or a command is given. */
 const Sweep *sweep_selected(const Workbench *workbench);
 bool sweep_select(Workbench *workbench, const char *name, GError **error);
+
+/* The run that has its winner's model. */
+Run *sweep_winner(Workbench *workbench, const char *name, GError **error);
 
 /* The run that has a trial's model, or NULL. */
 const char *sweep_run_of(const Sweep *sweep, int trial);

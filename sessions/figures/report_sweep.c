@@ -176,12 +176,13 @@ static void add_advice(json_t *sweep, Figures *figures)
     const char *run = text_at(json_object_get(sweep, "best"), "run"),
                *name = text_at(sweep, "sweep");
     if (*run) {
-        figures_say(figures, INK_TEXT, "the best model is the run %s; to use it:", run);
+        figures_say(figures, INK_TEXT, "the best model is the run %s, which also goes by %s:", run,
+                    name);
         figures_add(figures, (Figure){FIGURE_COMMAND,
-                                      .text = g_strdup_printf("dymem predict %s FILE", run)});
+                                      .text = g_strdup_printf("dymem predict %s FILE", name)});
         figures_add(figures,
                     (Figure){FIGURE_COMMAND,
-                             .text = g_strdup_printf("dymem export %s model.safetensors", run)});
+                             .text = g_strdup_printf("dymem export %s model.safetensors", name)});
     } else if (number_at(sweep, "workers") > 0 || g_str_equal(text_at(sweep, "state"), "queued")) {
         figures_say(figures, INK_TEXT, "`show %s` says how it stands, and `stop %s` stops it", name,
                     name);

@@ -4,7 +4,7 @@
 #include "sessions/sweep/slurm.h"
 #include "sessions/sweep/slurm_array.h"
 
-/* What the main thread reads in one tick: some milliseconds' worth. */
+/* What the main thread reads between two looks at the keys: some milliseconds' worth. */
 enum { EVENTS_AT_ONCE = 1000 };
 
 enum { LOOK_EVERY_US = 20000 };
@@ -60,20 +60,29 @@ void sweeps_forget(Workbench *workbench)
     workbench->revision++;
 }
 
-static void follow(Workbench *workbench)
+static void follow(void *data)
 {
+    Workbench *workbench = data;
     Ledger *ledger = workbench->sweep;
+    if (!ledger || workbench->closing)
+        return;
     uint64_t before = ledger->sweep.revision;
     g_autoptr(GError) error = NULL;
     if (!ledger_read(ledger, EVENTS_AT_ONCE, &error))
         workbench_complain(workbench, error);
     ledger_watch(ledger);
     workbench->revision += ledger->sweep.revision != before;
-    slurm_check_now_and_then(workbench, ledger);
+    if (ledger->sweep.behind)
+        loop_post(workbench->loop, follow, workbench);
+    else
+        slurm_check_now_and_then(workbench, ledger);
 }
 
 bool sweep_select(Workbench *workbench, const char *name, GError **error)
 {
+    const Ledger *shown = workbench->sweep;
+    if (shown && g_str_equal(shown->sweep.name, name) && !log_is_gone(shown->log))
+        return true;
     Ledger *ledger = check_exists(workbench, name, error)
                          ? ledger_open(workbench->workspace, name, error)
                          : NULL;
@@ -110,10 +119,25 @@ void sweeps_follow(Workbench *workbench)
 {
     if (workbench->sweep && log_is_gone(workbench->sweep->log))
         sweeps_forget(workbench);
-    if (workbench->sweep)
-        follow(workbench);
-    else
+    if (!workbench->sweep)
         select_newest(workbench);
+    else if (!workbench->sweep->sweep.behind)
+        follow(workbench);
+}
+
+Run *sweep_winner(Workbench *workbench, const char *name, GError **error)
+{
+    g_autoptr(Ledger) ledger = ledger_load(workbench->workspace, name, error);
+    if (!ledger)
+        return NULL;
+    const char *run = text_at(json_object_get(ledger->sweep.outcome, "best"), "run");
+    if (*run && sweep_made_run(workbench->workspace, name, run))
+        return workbench_find(workbench, run, error);
+    (void)FAIL(error,
+               ledger->sweep.outcome ? "the sweep %s has no model of its winner"
+                                     : "the sweep %s has no winner yet",
+               name);
+    return NULL;
 }
 
 /* ---- Jobs ---- */

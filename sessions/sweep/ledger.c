@@ -212,6 +212,8 @@ bool ledger_read(Ledger *ledger, int most, GError **error)
         ledger->lost += !apply(ledger, event);
         ledger->sweep.revision++;
     }
+    ledger->sweep.revision += ledger->sweep.behind;
+    ledger->sweep.behind = most < 0;
     conclude(ledger);
     return !*error;
 }

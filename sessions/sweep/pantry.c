@@ -28,6 +28,7 @@ struct Pantry {
     Shelf *first;  /* whose files the others borrow */
     GQueue others; /* of Shelf, the last used first */
     guint room;
+    json_t *data;
     pthread_mutex_t lock;
 };
 
@@ -67,6 +68,37 @@ static bool check_space(const Definition *definition, const Material *material, 
     return space;
 }
 
+/* Of all the vectors and lexicons that a trial may ask for, by their paths. */
+static json_t *checksums_of_choices(const Definition *definition, const Workspace *workspace,
+                                    Progress *progress, GError **error)
+{
+    json_auto_t *checksums = json_object();
+    for (const char *const *name = (const char *[]){"vectors", "lexicons", NULL}; *name; name++) {
+        json_auto_t *values = json_pack("[O*]", json_object_get(definition->base, *name));
+        for (int i = 0; i < definition->space->count; i++)
+            if (g_str_equal(definition->space->dimensions[i].name, *name))
+                json_array_extend(values, definition->space->dimensions[i].values);
+        for (size_t i = 0; i < json_array_size(values); i++) {
+            const char *files = json_string_value(json_array_get(values, i)) ?: "";
+            if (*files &&
+                json_object_set_new(checksums, files,
+                                    material_checksum(*name, files, workspace, progress, error)))
+                return NULL;
+        }
+    }
+    return json_incref(checksums);
+}
+
+static json_t *describe(const Definition *definition, const Material *material, json_t *choices)
+{
+    json_t *data = json_pack("{ss sO}", "measure", scores_measure(material->parts[PART_DEV].scored),
+                             "choices", choices);
+    material_describe(material, data);
+    if (json_object_get(json_object_get(definition->json, "space"), "model"))
+        json_object_set_new(data, "warnings", material_doubts(material));
+    return data;
+}
+
 Pantry *pantry_open(const Definition *definition, json_t *data, const Workspace *workspace,
                     Progress *progress, GError **error)
 {
@@ -77,8 +109,13 @@ Pantry *pantry_open(const Definition *definition, json_t *data, const Workspace 
         return NULL;
     g_autoptr(Pantry) pantry = g_new(Pantry, 1);
     *pantry = (Pantry){workspace, shelf_new(settings, material), G_QUEUE_INIT,
-                       definition->folds + SPARE_SHELVES, PTHREAD_MUTEX_INITIALIZER};
-    if (material_check_unchanged(material, settings, json_object_get(data, "checksums"), NULL))
+                       definition->folds + SPARE_SHELVES, .lock = PTHREAD_MUTEX_INITIALIZER};
+    json_auto_t *choices = checksums_of_choices(definition, workspace, progress, error);
+    if (!choices)
+        return NULL;
+    pantry->data = describe(definition, material, choices);
+    if (material_check_unchanged(material, settings, json_object_get(data, "checksums"), NULL) &&
+        json_equal(choices, json_object_get(data, "choices") ?: choices))
         return check_space(definition, material, error) ? g_steal_pointer(&pantry) : NULL;
     (void)FAIL(error,
                "the files of %s have changed since it started; put them back, or start "
@@ -91,16 +128,14 @@ void pantry_close(Pantry *pantry)
 {
     g_queue_clear_full(&pantry->others, shelf_free);
     shelf_free(pantry->first);
+    json_decref(pantry->data);
     pthread_mutex_destroy(&pantry->lock);
     g_free(pantry);
 }
 
 json_t *pantry_describe(const Pantry *pantry)
 {
-    const Material *material = pantry->first->material;
-    json_t *data = json_pack("{ss}", "measure", scores_measure(material->parts[PART_DEV].scored));
-    material_describe(material, data);
-    return data;
+    return json_deep_copy(pantry->data);
 }
 
 const Backend *pantry_backend(const Pantry *pantry, GError **error)

@@ -16,7 +16,7 @@ Pantry *pantry_open(const Definition *definition, json_t *data, const Workspace 
 void pantry_close(Pantry *pantry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pantry, pantry_close)
 
-/* {"source", "measure", "examples", "skipped", "coverage", "checksums", "warnings"}. */
+/* {"source", "measure", "examples", "skipped", "coverage", "checksums", "choices", "warnings"}. */
 json_t *pantry_describe(const Pantry *pantry);
 
 /* Where the trials are to train. */

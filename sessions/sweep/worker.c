@@ -94,9 +94,7 @@ static void announce(const Crew *crew)
                crew->backend->remote ? " on the GPU" : "");
     size_t i;
     json_array_foreach (json_object_get(sweep->data, "warnings"), i, warning)
-        if (!json_object_get(json_object_get(sweep->definition, "space"),
-                             "model")) /* else they may not hold */
-            shift_note(crew->shift, "%s", json_string_value(warning));
+        shift_note(crew->shift, "%s", json_string_value(warning));
 }
 
 /* A script answers one call at a time, so an objective has one lane. */

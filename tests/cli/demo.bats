@@ -67,7 +67,7 @@ labels() { dymem predict "$1" - --json < <(printf 'the [soup] was %s\n' "${@:2}"
     write_reviews
     for model in holo tensor memnn nbow lstm dag-lstm; do
         json train "${REVIEWS[@]}" rare=2 dim=8 hidden=8 model=$model name=$model
-        holds '.warnings == [] and .dev.f1 == 100'
+        holds 'all(.warnings[]; startswith("dev ")) and .dev.f1 == 100'
         [[ $(labels $model yum41 yuck41) == "positive negative" ]]
     done
     json explain holo "the [soup] was yum41 yum42"

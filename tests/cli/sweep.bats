@@ -270,6 +270,31 @@ LUA
     holds '[.trials[] | select(.state == "pruned")] | length > 0 and all(.score > 0)'
 }
 
+@test "a change to any of the vectors or lexicons that a sweep varies is noticed" {
+    for name in a b; do echo "good 1 2" >$name.vec && printf 'bad\t-2\n' >$name.tsv; done
+    echo 'dymem.sweep{name = "s", trials = 1, finalists = 0, base = {train = arg[1], epochs = 1, rare = 2},
+        space = {vectors = {"a.vec", "b.vec"}, lexicons = {"a.tsv", "b.tsv"}}}' >both.lua
+    dymem run both.lua "$ROOT/share/demo/test.xml"
+    printf 'poor\t-2\n' >b.tsv
+    refuses 1 "have changed since it started" resume s trials=2
+    cp a.tsv b.tsv && echo "good 1 30" >b.vec
+    refuses 1 "have changed since it started" resume s trials=2
+    cp a.vec b.vec
+    json resume s trials=2
+    holds '.tried == 2'
+}
+
+@test "a sweep's name stands for its winner's model, and for no more than that" {
+    json sweep "${TINY[@]}" "${SPACE[@]}" trials=2 final_seeds=1 name=s
+    winner=$(jq -r .best.run <<<"$output")
+    json explain s "Nice [place]"
+    holds ".[0].run == \"$winner\""
+    dymem export s model.safetensors
+    refuses 1 "s is a sweep" rename s other
+    dymem remove "$winner"
+    refuses 1 "no model of its winner" eval s demo
+}
+
 @test "changed files and damaged records are noticed" {
     cp "$ROOT/share/demo/test.xml" data.xml
     dymem sweep train=data.xml dim=8 epochs=1 "${SPACE[@]}" trials=2 finalists=0 name=s

@@ -99,6 +99,22 @@ load helpers
     holds '.shared["train/test"] == .texts'
 }
 
+@test "data names the columns that it took, and each label's share" {
+    printf 'Title;Review Text;Rating\na;Fine;5\nb;Good;5\nc;Poor;1\n' >stars.csv
+    run -0 dymem data stars.csv
+    [[ $output == *'text "Review Text" · label "Rating" · unused Title'* ]]
+    grep -E '^5 +2 +66\.7%$' <<<"$output"
+}
+
+@test "a dev set that is tiny, or lacks a label, draws a warning from a run and from a sweep" {
+    { echo text,label && printf 'fine %d,good\n' {1..7} && printf 'poor %d,bad\n' {1..7}; } >tiny.csv
+    echo 'nice,godo' >>tiny.csv
+    run -0 dymem train tiny.csv dim=4 epochs=1
+    [[ $output == *"dev is so small"* && $output == *'no example of the label "godo"'* ]]
+    run -0 dymem sweep tiny.csv model=nbow,dag-lstm dim=4 hidden=4 epochs=1 finalists=0
+    [[ $output == *"dev is so small"* ]]
+}
+
 @test "doctor adds the terminal's facts" {
     run -0 dymem doctor --json
     holds '.blas_core and .terminal == "none" and .charset == "UTF-8"'

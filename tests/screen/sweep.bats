@@ -84,3 +84,11 @@ LUA
     shows 'dev confusion'
     shows '6 Log +done'
 }
+
+@test "a sweep of more events than one reading takes is shown to its end, with its exact scores weighed" {
+    hill long 300
+    open 120 36
+    press M-5
+    shows 'trial 600 .* finished · winner 100\.00'
+    shows '│ x +━+ +(100|9[0-9])% '
+}

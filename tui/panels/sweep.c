@@ -101,7 +101,8 @@ static int draw_gauge(Canvas canvas, const Board *board)
                                                : INK_WARNING;
     int width = CLAMP(canvas.width / 6, 8, 40);
     canvas_bar(canvas, x + 1, 0, width, ink, sweep->state == SWEEP_FINISHED ? 1 : done);
-    return canvas_text(canvas, x + width + 3, 0, ink, sweep_state_names[sweep->state]);
+    return canvas_text(canvas, x + width + 3, 0, ink,
+                       sweep->behind ? "reading" : sweep_state_names[sweep->state]);
 }
 
 bool panel_sweep_status(Canvas canvas, const Scene *scene)
