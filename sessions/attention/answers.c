@@ -59,24 +59,18 @@ static void find_aspects(const Hearing *hearing, Task task, Marked *marked)
         g_array_set_size(examples, MIN(examples->len, MOST_OFFERED));
 }
 
-/* Brackets are text to a model of whole messages, unless they are there for its company. */
-static char *text_for(const Hearing *hearing, Task task, const char *typed)
+/* A model of whole messages has no use for marks, and must not take them for words. */
+static char *text_for(Task task, const char *typed)
 {
-    for (int i = 0; task == TASK_MESSAGE && i < hearing->count; i++) {
-        Task other = task_of(&hearing->witnesses[i]);
-        g_autoptr(Marked) marked = other == TASK_TERM || other == TASK_CATEGORY
-                                       ? marked_parse(typed, NULL, other, NULL)
-                                       : NULL;
-        if (marked)
-            return g_strdup(marked->text);
-    }
-    return g_strdup(typed);
+    g_autoptr(Marked) marked =
+        task == TASK_MESSAGE ? marked_parse(typed, NULL, TASK_TERM, NULL) : NULL;
+    return g_strdup(marked ? marked->text : typed);
 }
 
 static Parsed parse_sentence(const Hearing *hearing, Task task, json_t *sentence)
 {
     Parsed parsed = {0};
-    g_autofree char *text = text_for(hearing, task, text_at(sentence, "text"));
+    g_autofree char *text = text_for(task, text_at(sentence, "text"));
     const char *aspect = json_string_value(json_object_get(sentence, "aspect"));
     parsed.marked = marked_parse(text, aspect, task, &parsed.error);
     if (parsed.marked && !parsed.marked->examples->len)

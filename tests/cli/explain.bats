@@ -16,6 +16,12 @@ load helpers
     run -1 grep -P '[^\x20-\x7e]' <(LC_ALL=C dymem explain dag "$text")
 }
 
+@test "a model of whole messages passes over the marks of a term" {
+    train_dag
+    run -0 dymem explain dag 'the [soup] was bland' --json
+    [[ $output == "$(dymem explain dag 'the soup was bland' --json)" ]]
+}
+
 @test "saliency is called so, and attention is not" {
     dymem train "${QUICK[@]}" model=lstm hidden=8 name=lstm >/dev/null 2>&1
     dymem train "${QUICK[@]}" name=holo >/dev/null 2>&1
