@@ -23,6 +23,11 @@ char *exported_model_path(const Run *run)
     return g_strdup(run->link->file) ?: run_weights_file(run);
 }
 
+char *exported_answers_path(const Run *run)
+{
+    return run->link->file ? g_strdup(run->link->answers) : run_file(run, RUN_DEV);
+}
+
 /* A file that has been written again since is another model. */
 static Run *find_opened(const Workbench *workbench, const char *name, const struct stat *status)
 {

@@ -17,3 +17,6 @@ const char *exported_file(const Run *run);
 
 /* Where any run's model is, or will be once it is saved. */
 char *exported_model_path(const Run *run);
+
+/* Where its answers on dev are, or will be; NULL if it can have none. */
+char *exported_answers_path(const Run *run);

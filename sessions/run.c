@@ -29,6 +29,7 @@ void run_free(Run *run)
     g_clear_pointer(&run->link->predictor, predictor_unref);
     json_decref(run->link->samples);
     g_free(run->link->file);
+    g_free(run->link->answers);
     g_clear_pointer(&run->link->shelf, workspace_free);
     g_free(run->link);
     g_free(run);

@@ -34,6 +34,7 @@ typedef struct RunLink {
 
     char *file; /* of an exported model; see exported.h */
     struct timespec file_time;
+    char *answers; /* on dev, if that file is a run's */
 
     Workspace *shelf; /* where a talk's model is kept, or NULL; see talk/guest.h */
 } RunLink;

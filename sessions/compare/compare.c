@@ -201,9 +201,8 @@ static Job *start_on_dev(Workbench *workbench, Work *work, Run *const runs[2])
 {
     for (int side = 0; side < 2; side++) {
         work->dev[side] = json_deep_copy(json_object_get(runs[side]->summary, "dev"));
-        if (!exported_file(runs[side]) && !run_is_live(runs[side]) &&
-            runs[side]->state != RUN_INTERRUPTED)
-            work->paths[side] = run_file(runs[side], RUN_DEV);
+        if (!run_is_live(runs[side]) && runs[side]->state != RUN_INTERRUPTED)
+            work->paths[side] = exported_answers_path(runs[side]);
     }
     Job *job = workbench_start_job(workbench, compare_on_dev, work);
     job_then(job, release, work);

@@ -31,7 +31,7 @@ Origin *origin_new(const Run *run, const char *file, json_t *reading, GError **e
                                 json_deep_copy(json_object_get(run->summary, "checksums")),
                                 "examples", json_deep_copy(json_object_get(dev, "examples")),
                                 "scored", json_deep_copy(json_object_get(dev, "scored")));
-    origin->answers = exported_file(run) ? NULL : run_file(run, RUN_DEV);
+    origin->answers = exported_answers_path(run);
     return origin;
 }
 

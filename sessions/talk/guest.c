@@ -198,6 +198,7 @@ Run *guest_borrow(Workbench *workbench, const char *name, const char *source, co
     run->state = lender->state;
     run->scores = json_incref(lender->scores);
     run->link->file = exported_model_path(lender);
+    run->link->answers = exported_answers_path(lender);
     for (Curve curve = 0; curve < CURVE_COUNT; curve++)
         g_array_append_vals(run->curves[curve], lender->curves[curve]->data,
                             lender->curves[curve]->len);
