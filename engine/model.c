@@ -77,9 +77,11 @@ static bool settle_settings(Settings *settings, const Dataset *dataset, const Ve
     const Architecture *architecture = architecture_at(settings->model);
     if (!architecture_can(architecture, settings->encoder, dataset->task))
         return FAIL_USAGE(
-            error, "%s cannot do the %s task, as it needs %s; try model=%s", architecture->name,
+            error, "%s cannot do the %s task, as it needs %s; try %smodel=%s", architecture->name,
             task_names[dataset->task],
             architecture->tasks & 1 << TASK_CATEGORY ? "an aspect" : "a term in the text",
+            architecture_can(architecture, ENCODER_BILSTM, dataset->task) ? "encoder=bilstm or "
+                                                                          : "",
             architecture_at(architecture_for(settings->encoder, dataset->task))->name);
     if (vectors && settings->dim && settings->dim != vectors_dim(vectors))
         return FAIL_USAGE(error, "dim is %d, but the vectors have %d numbers; leave dim out",

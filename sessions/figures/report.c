@@ -1,5 +1,6 @@
 #include "sessions/figures/report.h"
 
+#include "engine/models/models.h"
 #include "sessions/figures/roster.h"
 
 #include <math.h>
@@ -238,6 +239,20 @@ static void add_provenance(json_t *summary, Figures *figures)
         add_fact(table, "made by", json_object_get(summary, "machine"));
 }
 
+/* One name covers models that differ much, so the larger differences are said too. */
+static void add_model(Tabular *table, json_t *saved)
+{
+    g_autoptr(Settings) settings = settings_restore(saved, NULL);
+    g_autoptr(GString) text = g_string_new(text_at(saved, "model"));
+    if (settings && settings->encoder && settings->model != MODEL_AUTO &&
+        architecture_at(settings->model)->reads_encoded)
+        g_string_append_printf(text, " · encoder %s", text_at(saved, "encoder"));
+    if (settings && settings->members + settings->refit > 1)
+        g_string_append_printf(text, " · %d members", settings->members + settings->refit);
+    tabular_add(table, INK_MUTED, "model");
+    tabular_add(table, INK_TEXT, "%s", text->str);
+}
+
 void report_run(json_t *summary, Figures *figures)
 {
     if (json_object_get(summary, "definition")) { /* commands take a sweep in a run's place */
@@ -246,7 +261,7 @@ void report_run(json_t *summary, Figures *figures)
     }
     add_headline(summary, figures);
     Tabular *table = figures_table(figures, "|", true);
-    add_fact(table, "model", json_object_get(json_object_get(summary, "settings"), "model"));
+    add_model(table, json_object_get(summary, "settings"));
     static const char *const facts[] = {"source", "parameters", "examples", "skipped", "epochs",
                                         "group",  "parent",     "sweep",    "notes",   "error"};
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {

@@ -71,6 +71,48 @@ static GPtrArray *find_differing(json_t *summaries)
     return differing;
 }
 
+/* What the run would have had from its model, preset and encoder alone. `known` keeps the answers.
+ */
+static json_t *defaults_of(json_t *settings, json_t *known)
+{
+    const char *model = text_at(settings, "model"), *preset = text_at(settings, "preset"),
+               *encoder = text_at(settings, "encoder");
+    g_autofree char *key = g_strjoin(" ", model, preset, encoder, NULL);
+    if (!json_object_get(known, key)) {
+        json_auto_t *given =
+            json_pack("{ss ss ss}", "model", model, "preset", preset, "encoder", encoder);
+        g_autoptr(Settings) usual = settings_new(given, NULL);
+        json_t *defaults = usual ? settings_to_json(usual) : json_object();
+        const char *name;
+        json_t *value;
+        json_object_foreach (given, name, value)
+            json_object_del(defaults, name);
+        json_object_set_new(known, key, defaults);
+    }
+    return json_object_get(known, key);
+}
+
+/* Those of the differing settings that somebody chose. The rest only follow from the model. */
+static GPtrArray *find_chosen(json_t *summaries)
+{
+    GPtrArray *differing = find_differing(summaries);
+    g_autoptr(GPtrArray) unchosen = g_ptr_array_copy(differing, NULL, NULL);
+    json_auto_t *known = json_object();
+    for (size_t i = 0; i < json_array_size(summaries) && unchosen->len; i++) {
+        json_t *summary = json_array_get(summaries, i), *settings = settled(summary);
+        json_t *defaults = settings ? defaults_of(settings, known) : NULL;
+        for (guint k = settings ? unchosen->len : 0; k--;) {
+            const char *name = ((const Setting *)unchosen->pdata[k])->name;
+            if (last_change(summary, name) ||
+                !json_equal(json_object_get(settings, name), json_object_get(defaults, name)))
+                g_ptr_array_remove_index_fast(unchosen, k);
+        }
+    }
+    for (guint k = 0; k < unchosen->len; k++)
+        g_ptr_array_remove(differing, unchosen->pdata[k]);
+    return differing;
+}
+
 static int group_size(json_t *summaries, size_t first)
 {
     const char *group = text_at(json_array_get(summaries, first), "group");
@@ -111,7 +153,7 @@ Roster *roster_new(json_t *summaries, const Roster *before)
     }
     roster->differing = before && before->signature == roster->signature
                             ? g_ptr_array_ref(before->differing)
-                            : find_differing(summaries);
+                            : find_chosen(summaries);
     return roster;
 }
 
@@ -171,14 +213,21 @@ static char *without_folders(const char *paths)
     return g_string_free(names, false);
 }
 
-static char *setting_text(json_t *summary, const Setting *setting)
+static char *value_text(const Roster *roster, const Setting *setting, json_t *value)
+{
+    if (setting->type == SETTING_REAL && json_is_number(value) && !roster->exact)
+        return g_strdup_printf("%g", json_number_value(value));
+    return report_setting_text(value);
+}
+
+static char *setting_text(const Roster *roster, json_t *summary, const Setting *setting)
 {
     if (g_str_equal(setting->name, "data"))
         return g_strdup(text_at(summary, "source"));
-    g_autofree char *first =
-        report_setting_text(json_object_get(json_object_get(summary, "settings"), setting->name));
+    g_autofree char *first = value_text(
+        roster, setting, json_object_get(json_object_get(summary, "settings"), setting->name));
     json_t *change = last_change(summary, setting->name);
-    g_autofree char *last = change ? report_setting_text(change) : NULL;
+    g_autofree char *last = change ? value_text(roster, setting, change) : NULL;
     return setting->type == SETTING_PATH ? without_folders(first)
                                          : g_strconcat(first, last ? "→" : NULL, last, NULL);
 }
@@ -187,9 +236,9 @@ static char *setting_text(json_t *summary, const Setting *setting)
 static void add_settings(Tabular *table, const Roster *roster, const RosterRow *row)
 {
     for (guint i = 0; i < roster->differing->len; i++) {
-        g_autofree char *text = setting_text(row->summary, roster->differing->pdata[i]);
+        g_autofree char *text = setting_text(roster, row->summary, roster->differing->pdata[i]);
         for (const RosterRow *run = row + 1; run <= row + row->members; run++) {
-            g_autofree char *own = setting_text(run->summary, roster->differing->pdata[i]);
+            g_autofree char *own = setting_text(roster, run->summary, roster->differing->pdata[i]);
             if (!g_str_equal(own, text))
                 *text = '\0';
         }
@@ -278,8 +327,8 @@ static void add_split_score(Tabular *table, Spread score)
 
 Tabular *roster_results(const Roster *roster, bool split)
 {
-    g_autoptr(GPtrArray) shown = g_ptr_array_copy(roster->differing, NULL, NULL);
-    Roster narrowed = {.differing = shown};
+    g_autoptr(GPtrArray) shown = find_differing(roster->summaries);
+    Roster narrowed = {.differing = shown, .exact = split};
     bool grouped = roster->rows->len > json_array_size(roster->summaries);
     if (grouped)
         g_ptr_array_remove(shown, (void *)setting_find("seed", NULL));

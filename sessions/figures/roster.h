@@ -1,5 +1,5 @@
 /* A list of runs as it is shown: a heading over each group, and a column for each setting that is
- * not the same in all. */
+ * not the same in all, unless that is only because their defaults differ. */
 #pragma once
 
 #include "sessions/figures/tabular.h"
@@ -19,6 +19,7 @@ typedef struct {
     GArray *rows;         /* of RosterRow */
     GPtrArray *differing; /* of const Setting */
     guint signature;      /* of the runs that those were found from */
+    bool exact;           /* reals keep all their digits */
 } Roster;
 
 /* From what query_runs() gave. If the runs are those of `before`, which may be NULL, their settings
@@ -41,8 +42,8 @@ Tabular *roster_table(const Roster *roster, int first, int count);
 /* The key that sorts by one of that table's columns; NULL beyond the last. */
 const char *roster_key(const Roster *roster, int column);
 
-/* For a paper: a row for each group or lone run, with its settings and scores. With `split`, a
- * deviation has a column of its own, so that every score is a number. */
+/* For a paper: a row for each group or lone run, with all that differs, and its scores. With
+ * `split`, a deviation has a column of its own, so that every score is a number. */
 Tabular *roster_results(const Roster *roster, bool split);
 
 /* Whether a setting can change what a run learns or how it is scored. */

@@ -44,6 +44,23 @@ names() { dymem runs "$@" --json | jq -r '[.[].run] | join(" ")'; }
     [[ ${lines[0]} == *'ties with'*'(p = 1)' && ${lines[-1]} == 'they agree on every example' ]]
 }
 
+@test "runs leaves out what only follows from a model, and rounds; a CSV of results does neither" {
+    quick name=a model=holo lr=0.0031234567890123
+    quick name=b model=lstm hidden=4
+    run -0 dymem runs
+    [[ ${lines[0]} =~ \ model\ +hidden\ +lr\ +epoch\  && ${lines[1]} == *' 0.00312346 '* ]]
+    dymem export a,b results.csv what=results
+    grep -q ,scale, results.csv
+    grep -q ,0.0031234567890123, results.csv
+}
+
+@test "a run's report names its encoder, if its model has one, and its members" {
+    quick name=a model=holo encoder=bilstm hidden=4 members=2
+    quick name=b model=nbow encoder=bilstm
+    dymem show a | grep -E '^model +holo · encoder bilstm · 2 members$'
+    dymem show b | grep -E '^model +nbow$'
+}
+
 @test "runs with different dev examples are compared only on a file" {
     quick name=one
     quick name=two seed=2
