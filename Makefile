@@ -27,8 +27,9 @@ LDLIBS = -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lm
 
 # The CPU kernels are compiled once for each instruction set; the program picks one as it starts.
 ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
-ISA_FLAGS_avx2 := -mavx2 -mfma
-ISA_FLAGS_avx512 := -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma -mprefer-vector-width=512
+ISA_FLAGS_avx2 := -mavx2 -mfma -mprfchw
+ISA_FLAGS_avx512 := -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma -mprfchw \
+	-mprefer-vector-width=512
 KERNELS := $(ISAS:%=$(BUILD)/engine/cpu/kernels-%.o)
 
 # The CUDA back end's kernels are a module that the program loads on demand. It is built if there is

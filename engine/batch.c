@@ -52,13 +52,23 @@ static void words_lay_out(Arena *arena, Batch *batch, int tokens, int chained, i
     batch->repeats.seen = merged ? arena_take(arena, merged, sizeof(int32_t)) : NULL;
 }
 
+static bool is_looked_up(const Tape *tape, Extent extent)
+{
+    for (guint i = 0; i < tape->ops->len; i++) {
+        const Op *op = &g_array_index(tape->ops, Op, i);
+        if (op->kind == OP_LOOKUP && tape_shape(tape, op->out)->extent == extent)
+            return true;
+    }
+    return false;
+}
+
 Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chained, int merged)
 {
     Batch *placed = arena_take(arena, 1, sizeof(Batch));
     Batch batch = {.target = arena_take(arena, capacity.examples, sizeof(Target))};
     for (Extent e = 0; e <= EXTENT_ASPECT; e++)
-        batch.extent[e] =
-            ragged_lay_out(arena, capacity.examples, capacity_rows(capacity, e), chained);
+        batch.extent[e] = ragged_lay_out(arena, capacity.examples, capacity_rows(capacity, e),
+                                         is_looked_up(tape, e) ? chained : 0);
     if (tape_has_extent(tape, EXTENT_NODES)) {
         batch.extent[EXTENT_NODES] = ragged_lay_out(arena, capacity.examples, 0, 0);
         batch.node = arena_take(arena, capacity_rows(capacity, EXTENT_NODES), sizeof(Node));
@@ -187,6 +197,9 @@ static void chain_by_id(Ragged *ragged, int examples)
 void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int count)
 {
     batch->examples = count;
+    /* Samples lie anywhere in memory. In a loop of their own, the waits for them overlap. */
+    for (int e = 0; e < count; e++)
+        __builtin_prefetch(corpus_words(corpus, corpus_sample(corpus, order[e])));
     for (int e = 0; e < count; e++) {
         Sample *sample = (Sample[]){*corpus_sample(corpus, order[e])};
         if (batch->blind)

@@ -4,6 +4,7 @@
 #include "engine/cpu/cpu.h"
 
 #include "engine/cpu/blas.h"
+#include "engine/cpu/gauge.h"
 #include "engine/cpu/site.h"
 #include "engine/cpu/team.h"
 #include "engine/formulas.h"
@@ -27,7 +28,8 @@ enum {
 typedef struct {
     const Launch *launch;
     int part, parts;
-    Held held;      /* has room from the first step that clips */
+    Held held;
+    float *room;    /* for that, from the first step that clips */
     uint8_t *taken; /* a table's tiles share it; see Site */
 } UpdateTile;
 
@@ -37,9 +39,10 @@ typedef struct {
     Fft *fft;
     int blas_lanes;
     int tile_examples, tiles; /* the most examples in a tile; how many tiles this step has */
-    bool by_tokens;           /* tiles have equal tokens, rather than equal examples */
+    Extent even;              /* of which tiles have equal shares */
     Stage stage;              /* the one that is running */
 
+    Gauge gauge;
     int cores; /* that the last step had */
     float scale;
     Backlog backlog;
@@ -132,13 +135,14 @@ static void plan_for(Plan *plan, const Launch *launch)
     OpKind kind = launch->op->kind;
     if (kind == OP_SPECTRAL && !plan->fft)
         plan->fft = fft_new(launch->out->shape->columns);
-    plan->by_tokens |= kind == OP_LSTM || kind == OP_LATTICE;
+    if (kind == OP_LSTM || kind == OP_LATTICE)
+        plan->even = launch->out->shape->extent;
     if (kind == OP_LSTM)
         plan->tile_examples = LARGE_TILE;
     if (kind == OP_LATTICE)
         plan->tile_examples = WAVE_TILE;
     bool many = plan->program->capacity.examples >= 2 * BLAS_TILE;
-    if (kind == OP_LINEAR && !plan->by_tokens &&
+    if (kind == OP_LINEAR && plan->even == EXTENT_EXAMPLES &&
         launch->in[1]->shape->rows * launch->in[1]->stride >= LARGE_MATRIX)
         plan->tile_examples = many ? BLAS_TILE : LARGE_TILE;
 }
@@ -178,8 +182,8 @@ static void discard(void *data)
         g_aligned_free(plan->scratch[member][0]);
     for (guint i = 0; i < plan->updates->len; i++) {
         UpdateTile *tile = &g_array_index(plan->updates, UpdateTile, i);
-        g_free(tile->held.row);
-        g_aligned_free(tile->held.gradient);
+        g_free(tile->held.rows);
+        g_aligned_free(tile->room);
         if (tile->part == 0)
             g_free(tile->taken);
     }
@@ -204,14 +208,15 @@ static Site site_of(const Plan *plan, int member)
                   .blas_lanes = fixed ? plan->blas_lanes : 0};
 }
 
-/* The first example of a tile, when tiles share the tokens evenly. */
-static int example_at_share(const Batch *batch, int tile, int tiles)
+/* The first example of a tile, when tiles share an extent's rows evenly. */
+static int example_at_share(const Plan *plan, int tile)
 {
-    const Ragged *tokens = &batch->extent[EXTENT_TOKENS];
-    int64_t share = span_part(tokens->rows, tile, tiles).first;
+    const Batch *batch = plan->program->batch;
+    const int32_t *first = batch->extent[plan->even].first;
+    int64_t share = span_part(first[batch->examples], tile, plan->tiles).first;
     int example = 0;
     while (example < batch->examples &&
-           (tile == tiles || tokens->first[example] + tokens->first[example + 1] < 2 * share))
+           (tile == plan->tiles || first[example] + first[example + 1] < 2 * share))
         example++;
     return example;
 }
@@ -223,9 +228,8 @@ static void run_tile(void *data, int tile, int member)
     const Batch *batch = site.batch;
     if (plan->stage != STAGE_EXAMPLES)
         site.examples = span_part(batch->extent[EXTENT_WORDS].rows, tile, plan->tiles);
-    else if (plan->by_tokens)
-        site.examples = (Span){example_at_share(batch, tile, plan->tiles),
-                               example_at_share(batch, tile + 1, plan->tiles)};
+    else if (plan->even != EXTENT_EXAMPLES)
+        site.examples = (Span){example_at_share(plan, tile), example_at_share(plan, tile + 1)};
     else
         site.examples = span_part(batch->examples, tile, plan->tiles);
     const GArray *launches = plan->program->stages[plan->stage];
@@ -256,15 +260,14 @@ static void hold_update(void *data, int task, int member)
 {
     const Plan *plan = data;
     UpdateTile *tile = &g_array_index(plan->updates, UpdateTile, task);
-    if (!tile->held.row) {
+    if (!tile->room) {
         const Buffer *parameter = tile->launch->out;
         size_t most =
             MAX(SCRATCH_ROWS, tile->launch->use_count * (parameter->shape->rows / tile->parts + 1));
-        tile->held.row = g_new(int, most);
-        tile->held.gradient = g_aligned_alloc(most * parameter->width, sizeof(float), 64);
+        tile->held.rows = g_new(HeldRow, most);
+        tile->room = g_aligned_alloc(most * parameter->width, sizeof(float), 64);
     }
-    Held held = {.row = tile->held.row,
-                 .gradient = tile->held.gradient}; /* off shared cache lines */
+    Held held = {.rows = tile->held.rows, .room = tile->room}; /* off shared cache lines */
     update_tile(plan, task, member, NULL, &held);
     tile->held = held;
 }
@@ -341,10 +344,9 @@ static void equip(Plan *plan, int cores)
     }
 }
 
-static void run(void *data, int cores)
+static void run_on(Plan *plan, int cores)
 {
-    Plan *plan = data;
-    plan->cores = cores = CLAMP(cores, 1, TEAM_MOST);
+    plan->cores = cores;
     equip(plan, cores);
     if (plan->program->batch->dense)
         begin_dense_step(plan);
@@ -354,6 +356,18 @@ static void run(void *data, int cores)
             team_run(plan->team, cores, plan->tiles, run_tile, plan);
     }
     update(plan, cores);
+}
+
+static void run(void *data, int cores)
+{
+    Plan *plan = data;
+    const Batch *batch = plan->program->batch;
+    int most = CLAMP(cores, 1, TEAM_MOST);
+    int64_t start = g_get_monotonic_time();
+    run_on(plan, gauge_cores(&plan->gauge, most));
+    if (plan->program->purpose == PURPOSE_TRAIN)
+        gauge_note(&plan->gauge, most, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC,
+                   batch->examples + batch->extent[EXTENT_TOKENS].rows);
 }
 
 /* ---- Choosing an instruction set ---- */

@@ -8,11 +8,6 @@ typedef struct {
     int first, end;
 } Span;
 
-static inline int span_length(Span span)
-{
-    return span.end - span.first;
-}
-
 /* Part `part` of `count` things cut evenly into `parts`. */
 static inline Span span_part(int count, int part, int parts)
 {
@@ -21,11 +16,16 @@ static inline Span span_part(int count, int part, int parts)
 
 enum { SCRATCH_ROWS = 32 };
 
+typedef struct {
+    int row;
+    const float *gradient;
+} HeldRow;
+
 /* A tile's gradient, held until the whole gradient's norm is known. */
 typedef struct {
     int count;
-    int *row;
-    float *gradient; /* a row of the parameter for each */
+    HeldRow *rows;
+    float *room; /* where the next gradient that must be copied goes */
     float squares;
 } Held;
 

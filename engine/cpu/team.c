@@ -23,6 +23,7 @@ typedef struct {
     int end;
     Team *team;
     pthread_t thread;
+    int kept_off; /* the CPU that it may not use */
 } Member;
 
 struct Team {
@@ -162,14 +163,31 @@ static int recruit(Team *team, int cores)
     for (; team->size < MIN(cores, TEAM_MOST); team->size++) {
         Member *member = &team->members[team->size];
         member->team = team;
+        member->kept_off = -1;
         if (pthread_create(&member->thread, NULL, help, member) != 0)
             break;
     }
     return MIN(cores, team->size);
 }
 
+/* Linux often wakes a thread on its waker's CPU, above all in a virtual machine, and takes many
+ * steps to part them. */
+static void keep_apart(Team *team, int cores)
+{
+    int here = sched_getcpu();
+    for (Member *member = team->members + 1; member < team->members + cores; member++) {
+        cpu_set_t others;
+        if (member->kept_off == here || sched_getaffinity(0, sizeof others, &others) != 0)
+            continue;
+        CPU_CLR(here, &others);
+        pthread_setaffinity_np(member->thread, sizeof others, &others);
+        member->kept_off = here;
+    }
+}
+
 static void run_together(Team *team, int cores, int count)
 {
+    keep_apart(team, cores);
     for (int i = 0; i < cores; i++) {
         atomic_store_explicit(&team->members[i].next, count * i / cores, memory_order_relaxed);
         team->members[i].end = count * (i + 1) / cores;

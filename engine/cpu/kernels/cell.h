@@ -30,7 +30,8 @@ INLINE float *gate_o(CellRows cell, float *gates)
 /* A merge with one forget gate gives its right child the rest. */
 INLINE float right_forget(CellRows cell, int k)
 {
-    return cell.forget_gates == 2 ? cell.gates[2 * cell.n + k] : 1 - cell.gates[cell.n + k];
+    float last = cell.gates[cell.forget_gates * cell.n + k];
+    return cell.forget_gates == 2 ? last : 1 - last;
 }
 
 /* c = the sum of f c over the children + i g. */

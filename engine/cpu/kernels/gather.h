@@ -64,6 +64,21 @@ static void settle(const Launch *launch, const Site *site)
     }
 }
 
+/* How many rows early one is asked for. A rare word's has left the cache since it was last seen,
+ * and other cores have copies of what they read, which a write must first recall. */
+enum { AHEAD = 2 };
+
+INLINE void prefetch_step(const Buffer *parameter, int row, const Site *site)
+{
+    int width = parameter->width;
+    for (int i = 0; i < width; i += ROW_ALIGN) {
+        __builtin_prefetch(parameter->row[row] + i, 1);
+        __builtin_prefetch(parameter->moments[row] + width + i, 1);
+        if (site->batch->optimizer == OPTIMIZER_ADAM)
+            __builtin_prefetch(parameter->moments[row] + i, 1);
+    }
+}
+
 /* The optimiser's step, with L2, on one row of a parameter. */
 INLINE void step_at(Pace pace, const Buffer *parameter, int row, const float *gradient,
                     const Site *site)
@@ -88,7 +103,9 @@ INLINE void step_at(Pace pace, const Buffer *parameter, int row, const float *gr
             weight[i] -= rate * (scale * gradient[i] + decay * weight[i]);
 }
 
-static void step_row(const Buffer *parameter, int row, const float *gradient, const Site *site)
+/* A gradient that is `lasting` stays as it is until the step ends, so it can be held in place. */
+static void step_row(const Buffer *parameter, int row, const float *gradient, bool lasting,
+                     const Site *site)
 {
     int width = parameter->width;
     Held *held = site->held;
@@ -97,8 +114,12 @@ static void step_row(const Buffer *parameter, int row, const float *gradient, co
         return;
     }
     held->squares += row_dot(gradient, gradient, width);
-    row_put(held->gradient + (size_t)held->count * width, gradient, 1, width, false);
-    held->row[held->count++] = row;
+    if (!lasting) {
+        row_put(held->room, gradient, 1, width, false);
+        gradient = held->room;
+        held->room += width;
+    }
+    held->rows[held->count++] = (HeldRow){row, gradient};
 }
 
 static void step_held(const Launch *launch, const Site *site)
@@ -106,9 +127,10 @@ static void step_held(const Launch *launch, const Site *site)
     const Held *held = site->held;
     Site stepping = *site;
     stepping.held = NULL;
-    for (int i = 0; i < held->count; i++)
-        step_row(launch->out, held->row[i], held->gradient + (size_t)i * launch->out->width,
-                 &stepping);
+    for (int i = 0; i < held->count; i++) {
+        prefetch_step(launch->out, held->rows[MIN(i + AHEAD, held->count - 1)].row, site);
+        step_row(launch->out, held->rows[i].row, held->rows[i].gradient, true, &stepping);
+    }
 }
 
 /* The gradient of one tile of a matrix: some rows of one group. It is a sum of outer products, each
@@ -119,7 +141,7 @@ typedef struct {
     int group, first, count;
     bool begun;
     int terms;
-    float factor[MIX_DEPTH][SCRATCH_ROWS];
+    _Alignas(Vec) float factor[MIX_DEPTH][SCRATCH_ROWS];
     const float *vector[MIX_DEPTH];
 } MatrixSum;
 
@@ -143,21 +165,29 @@ static void matrix_sum_flush(MatrixSum *sum)
     sum->terms = 0;
 }
 
+/* Queues a vector, and returns where the factors of the tile's rows go. */
+INLINE float *matrix_sum_next(MatrixSum *sum, const float *vector)
+{
+    if (sum->terms == MIX_DEPTH)
+        matrix_sum_flush(sum);
+    sum->vector[sum->terms] = vector;
+    return sum->factor[sum->terms++];
+}
+
 /* `factors` is a padded row, with one for each row of the group. */
 INLINE void matrix_sum_add(MatrixSum *sum, const float *factors, const float *vector)
 {
-    enum { PIECE = 8 }; /* divides SCRATCH_ROWS and ROW_ALIGN, so whole pieces stay in bounds */
-    if (sum->terms == MIX_DEPTH)
-        matrix_sum_flush(sum);
-    for (int i = 0; i < sum->count; i += PIECE)
-        memcpy(sum->factor[sum->terms] + i, factors + sum->first + i, PIECE * sizeof(float));
-    sum->vector[sum->terms++] = vector;
+    row_put(matrix_sum_next(sum, vector), factors + sum->first, 1, row_padded(sum->count), false);
 }
 
 INLINE void matrix_sum_step(MatrixSum *sum)
 {
     matrix_sum_flush(sum);
     int first = sum->group * sum->matrix->shape->parameter.rows + sum->first;
-    for (int i = 0; i < sum->count; i++)
-        step_row(sum->matrix, first + i, sum->site->scratch[i], sum->site);
+    for (int i = -AHEAD; i < sum->count; i++) {
+        if (i + AHEAD < sum->count && !sum->site->held)
+            prefetch_step(sum->matrix, first + i + AHEAD, sum->site);
+        if (i >= 0)
+            step_row(sum->matrix, first + i, sum->site->scratch[i], false, sum->site);
+    }
 }

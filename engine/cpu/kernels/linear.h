@@ -79,7 +79,7 @@ static void update_bias(const Launch *launch, const Site *site)
             gather_add(&gather, 1, y->gradient[row] + group * y->stride);
     }
     gather_flush(&gather);
-    step_row(launch->out, group, gather.sum, site);
+    step_row(launch->out, group, gather.sum, false, site);
 }
 
 /* dW = dY' X, as one product over every use. */

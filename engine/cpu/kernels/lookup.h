@@ -58,8 +58,10 @@ static void update_table_row(const Launch *launch, const Site *site, int id)
             gather_outers(&gather, found, example, row - ragged->first[example]);
         }
     }
-    gather_flush(&gather);
-    step_row(launch->out, id, gather.sum, site);
+    bool alone = !gather.begun && gather.count == 1 && gather.factor[0] == 1;
+    if (!alone)
+        gather_flush(&gather);
+    step_row(launch->out, id, alone ? gather.vector[0] : gather.sum, alone, site);
 }
 
 INLINE bool in_earlier_use(const Launch *launch, const Site *site, int use, int id)
@@ -70,13 +72,6 @@ INLINE bool in_earlier_use(const Launch *launch, const Site *site, int use, int 
     return false;
 }
 
-/* A rare word's moments have left the cache since it was last seen. */
-INLINE void prefetch_row(const Buffer *table, int id)
-{
-    for (int i = 0; i < 2 * table->stride; i += ROW_ALIGN)
-        __builtin_prefetch(table->moments[id] + i, 1);
-}
-
 /* Calls `visit` on the tile's share of the rows that the batch uses. */
 INLINE void each_row_used(const Launch *launch, const Site *site,
                           void (*visit)(const Launch *, const Site *, int id))
@@ -85,7 +80,8 @@ INLINE void each_row_used(const Launch *launch, const Site *site,
         const Ragged *ragged = ragged_of(launch->uses[u], site);
         Span share = span_part(ragged->distinct_count, site->part, site->parts);
         for (int i = share.first; i < share.end; i++) {
-            prefetch_row(launch->out, ragged->distinct[MIN(i + 1, share.end - 1)]);
+            if (!site->held)
+                prefetch_step(launch->out, ragged->distinct[MIN(i + AHEAD, share.end - 1)], site);
             if (!in_earlier_use(launch, site, u, ragged->distinct[i]))
                 visit(launch, site, ragged->distinct[i]);
         }

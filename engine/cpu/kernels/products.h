@@ -110,15 +110,23 @@ INLINE void dots_add_tile(int rows, float *out, const float *a, const float *b, 
     store(out, load(out) + sum[0]);
 }
 
-/* out[j] += a . b[j], for j < n, where the rows b[j] lie end to end. It makes a whole vector of
- * sums at a time, which suits one row against a small matrix. */
-static void dots_add(float *out, const float *a, const float *b, int n, size_t width)
+static void dots_add_any(float *out, const float *a, const float *b, int n, size_t width)
 {
     for (int j = 0; j < n; j += LANES) {
 #define TILE(size) dots_add_tile(size, out + j, a, b + j * width, width)
         WITH_CONSTANT(MIN(n - j, LANES), LANES, TILE)
 #undef TILE
     }
+}
+
+/* out[j] += a . b[j], for j < n, where the rows b[j] lie end to end. It makes a whole vector of
+ * sums at a time, which suits one row against a small matrix. */
+INLINE void dots_add(float *out, const float *a, const float *b, int n, size_t width)
+{
+    if (__builtin_constant_p(n) && n <= LANES)
+        dots_add_tile(n, out, a, b, width);
+    else
+        dots_add_any(out, a, b, n, width);
 }
 
 /* ---- mix: out = C B ---- */

@@ -104,5 +104,5 @@ static void spectral_update(const Launch *launch, const Site *site)
         straight[re] = scale * (straight[re] - sign * straight[im]);
         straight[im] = scale * (crossed[re] + sign * crossed[im]);
     }
-    step_row(launch->out, 0, signal_of(site, straight, launch->out), site);
+    step_row(launch->out, 0, signal_of(site, straight, launch->out), false, site);
 }

@@ -123,6 +123,8 @@ const Case cases[] = {
     {"atae-lstm, categories", NULL, "model=atae-lstm task=category hidden=16 freeze=true"},
     {"dag-lstm", NULL, "model=dag-lstm task=category clip=0"},
     {"dag-lstm, free", NULL, "model=dag-lstm merge=free hidden=27 scale=0.25 clip=0"},
+    {"dag-lstm, of the paper's size", NULL, "model=dag-lstm hidden=10 merge=free clip=0"},
+    {"dag-lstm, in two packs", NULL, "model=dag-lstm hidden=16 batch=40 clip=0 dropout=0.2"},
     {"dag-lstm, no paths", NULL, "model=dag-lstm paths=none clip=0 dropout=0.2"},
     {"nbow", NULL, "model=nbow task=category dropout=0.2 scale=0.2"},
     {"dot", NULL, "model=dot"},
