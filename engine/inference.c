@@ -7,6 +7,10 @@
 /* The usual batch is small enough for its buffers to stay in cache. */
 enum { MOST_EXAMPLES = 64, USUAL_TOKENS = 4096, USUAL_LONGEST = 512 };
 
+/* Buffers that serve once cost more to fault in than to compute with, so theirs is smaller still.
+ */
+enum { BRIEF_EXAMPLES = 8, BRIEF_TOKENS = 512 };
+
 struct Inference {
     const Predictor *predictor;
     Purpose purpose;
@@ -50,7 +54,7 @@ static Program *const *programs_for(Inference *inference, int length, GError **e
     const Predictor *predictor = inference->predictor;
     Capacity capacity = inference->room;
     GPtrArray *programs = inference->usual;
-    if (length > USUAL_LONGEST) {
+    if (length > capacity.longest) {
         capacity = (Capacity){1, length + length / 2, length + length / 2};
         programs = inference->large;
     }
@@ -168,9 +172,10 @@ bool inference_once(const Predictor *predictor, Purpose purpose, const Corpus *c
     if (corpus_size(corpus) == 0)
         return true;
     g_autoptr(Inference) inference = inference_new(predictor, purpose);
-    Capacity needed = capacity_for(corpus, MOST_EXAMPLES);
-    inference->room = (Capacity){needed.examples, CLAMP(needed.tokens, 1, USUAL_TOKENS),
-                                 CLAMP(needed.longest, 1, USUAL_LONGEST)};
+    Capacity needed = capacity_for(corpus, BRIEF_EXAMPLES);
+    int longest = MAX(needed.longest, 1);
+    inference->room =
+        (Capacity){needed.examples, MAX(MIN(needed.tokens, BRIEF_TOKENS), longest), longest};
     return inference_run(inference, corpus, 1, answer, data, error);
 }
 
