@@ -19,7 +19,7 @@ from workloads import MODELS, SHAPES, Workload, lexicon_folder, restaurants, wor
 PEERS = ("jax", "torch")
 COLUMNS = ["dymem, ms", "JAX, ms", "PyTorch, ms", "Lead", "Of peak", "Peak MB"]
 TURNS = 3
-CLOSE = 1.3  # a peer that takes this many times as long as the other is not timed again
+CLOSE = 1.3  # a peer that takes this many times as long as the other sits out the last turn
 
 
 @functools.cache
@@ -60,9 +60,9 @@ def race(bench: Bench, load: Workload, seconds: float) -> list[str]:
         ours.append(taken)
         epochs = min(max(3, round(seconds / run.json["epoch_s"])), 25)
         for peer, times in theirs.items():
-            if not times or min(times) < CLOSE * min(map(min, theirs.values())):
+            if len(times) < TURNS - 1 or min(times) < CLOSE * min(map(min, theirs.values())):
                 times.append(time_peer(peer, load, seconds))
-    taken, medians = statistics.median(ours), {peer: statistics.median(times) for peer, times in theirs.items()}
+    taken, medians = statistics.median(ours), {peer: statistics.median_low(times) for peer, times in theirs.items()}
     return [
         f"{1000 * taken:,.1f}",
         *(f"{1000 * medians[peer]:,.1f}" if peer in medians else "" for peer in PEERS),

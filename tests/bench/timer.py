@@ -16,12 +16,13 @@ import jax_peer
 import torch_peer
 
 PEERS = {"jax": jax_peer, "torch": torch_peer}
+FEWEST_STEPS = 7
 
 
 def epoch_seconds(passes: Iterator[float], seconds: float) -> float:
-    """From the median pass, which is a step or a whole epoch."""
-    paces, end = [], time.perf_counter() + seconds
-    while (began := time.perf_counter()) < end:
+    """From the median pass, which is a step or a whole epoch. It takes enough steps to outvote a stall."""
+    paces, share, end = [], 0.0, time.perf_counter() + seconds
+    while (began := time.perf_counter()) < end or (share < 1 and len(paces) < FEWEST_STEPS):
         share = next(passes)
         paces.append((time.perf_counter() - began) / share)
     return statistics.median(paces)
@@ -38,6 +39,7 @@ def main() -> None:
             next(running[peer])
             gc.freeze()  # so that no collection walks the data while it is timed
         print(epoch_seconds(running[peer], seconds), flush=True)
+    gc.unfreeze()
 
 
 if __name__ == "__main__":
