@@ -13,6 +13,12 @@ typedef enum {
     ERROR_CANCELLED = 3,
 } ErrorCode;
 
+/* GLib's errors of files pass through as they are, and number their codes in another way. */
+static inline bool error_is_cancellation(const GError *error)
+{
+    return g_error_matches(error, DYMEM_ERROR, ERROR_CANCELLED);
+}
+
 /* Sets `error` and is false, so that a function can end with `return FAIL(error, ...)`. */
 #define FAIL(error, ...) (g_set_error(error, DYMEM_ERROR, ERROR_FAILED, __VA_ARGS__), false)
 #define FAIL_USAGE(error, ...) (g_set_error(error, DYMEM_ERROR, ERROR_USAGE, __VA_ARGS__), false)

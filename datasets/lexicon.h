@@ -19,6 +19,9 @@ typedef struct {
     uint8_t manual; /* 1 to 5: a score by people of -1, -0.5, 0, 0.5 or 1 */
 } Prior;
 
+/* One for each length of n-gram that ends at a word. */
+typedef Prior Priors[LONGEST_NGRAM];
+
 typedef struct Lexicon Lexicon;
 
 /* The paths that a list such as "mpqa,words.txt@negative" stands for. A name in the catalogue gives
@@ -38,7 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lexicon, lexicon_free)
 json_t *lexicon_facts(const Lexicon *lexicon);
 
 /* For each token, the priors of the n-grams that end there: `priors[token][n - 1]`. */
-void lexicon_match(const Lexicon *lexicon, const Tokens *tokens, Prior (*priors)[LONGEST_NGRAM]);
+void lexicon_match(const Lexicon *lexicon, const Tokens *tokens, Priors *priors);
 
 /* The whole lexicon as bytes for a saved model, which the lexicon keeps; and the reverse. */
 GBytes *lexicon_bytes(const Lexicon *lexicon);

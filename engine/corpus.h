@@ -17,9 +17,6 @@ typedef struct {
     bool opposite; /* the aspects of its text have opposite labels */
 } Sample;
 
-/* One for each length of n-gram that ends at a word. */
-typedef Prior Priors[LONGEST_NGRAM];
-
 typedef struct {
     GArray *words;   /* of int32_t */
     GArray *priors;  /* of Priors, beside the words; or empty */

@@ -76,22 +76,6 @@ static void add_text(GArray *tensors, const char *name, const char *text)
     add_bytes(tensors, name, text, strlen(text));
 }
 
-static json_t *names_to_json(GStrv names)
-{
-    json_t *array = json_array();
-    for (; *names; names++)
-        json_array_append_new(array, json_string(*names));
-    return array;
-}
-
-GStrv names_from_json(json_t *array)
-{
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (size_t i = 0; json_is_string(json_array_get(array, i)); i++)
-        g_strv_builder_add(names, json_string_value(json_array_get(array, i)));
-    return g_strv_builder_end(names);
-}
-
 /* Settings that say how a run went, but change nothing that it learned. Leaving them out makes the
  * same weights the same file. */
 static json_t *lasting_settings(const Settings *settings)

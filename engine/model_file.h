@@ -28,9 +28,6 @@ GBytes *model_file_export(const Predictor *predictor, json_t *summary);
 /* A member's name for a tensor, kept in `names`: "W" for member 0, "member2.W" for the next. */
 const char *model_file_member_name(GStringChunk *names, int member, const char *name);
 
-/* The strings of a JSON array, such as a model's labels. */
-GStrv names_from_json(json_t *array);
-
 /* An export's summary; for any other model, an object with only its "settings". */
 json_t *model_file_summary(const char *path, GError **error);
 

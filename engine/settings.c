@@ -9,45 +9,6 @@
 
 /* ---- Names ---- */
 
-/* Edits that turn one word into the other, a swap of neighbours counting as one. */
-static int edit_distance(const char *a, const char *b)
-{
-    enum { LONGEST = 40 };
-    int n = (int)strlen(a);
-    int m = (int)strlen(b);
-    if (n > LONGEST || m > LONGEST)
-        return LONGEST;
-    int cost[LONGEST + 1][LONGEST + 1];
-    for (int i = 0; i <= n; i++)
-        for (int j = 0; j <= m; j++) {
-            if (i == 0 || j == 0) {
-                cost[i][j] = i + j;
-                continue;
-            }
-            int best =
-                cost[i - 1][j - 1] + (g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]));
-            best = MIN(best, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = MIN(best, cost[i - 2][j - 2] + 1);
-            cost[i][j] = best;
-        }
-    return cost[n][m];
-}
-
-const char *nearest_name(const char *typed, const char *const *candidates)
-{
-    const char *nearest = NULL;
-    int least = strlen(typed) > 4 ? 3 : 2;
-    for (; *candidates; candidates++) {
-        int distance = edit_distance(typed, *candidates);
-        if (distance < least) {
-            least = distance;
-            nearest = *candidates;
-        }
-    }
-    return nearest;
-}
-
 const Setting *setting_find(const char *name, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

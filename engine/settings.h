@@ -3,6 +3,7 @@
 #pragma once
 
 #include "datasets/dataset.h"
+#include "datasets/names.h"
 #include "engine/formulas.h"
 
 typedef enum { PRESET_DEFAULT, PRESET_PAPER, PRESET_BEST } Preset;
@@ -79,9 +80,6 @@ const Setting *setting_find(const char *name, GError **error);
 
 /* A usage error unless the setting may change mid-run. */
 bool setting_check_live(const Setting *setting, GError **error);
-
-/* The candidate that `typed` is most likely a slip for, or NULL if none is close. */
-const char *nearest_name(const char *typed, const char *const *candidates);
 
 /* Defaults, then the preset, then the model's own defaults, then `given`: an object whose values
  * are typed (from Lua or a saved run) or strings (from a command line). Anything wrong in it is a

@@ -2,8 +2,6 @@
 
 G_STATIC_ASSERT((int)SHARED_ROWS == PMI_BINS && (int)SHARED_ROWS == MANUAL_SCORES);
 
-typedef Prior Priors[LONGEST_NGRAM];
-
 void sharing_apply(const Vocabulary *vocabulary, const Lexicon *lexicon, const Tokens *tokens,
                    int32_t *ids)
 {

@@ -99,7 +99,7 @@ char *annotations_text(void)
     for (int i = 0; (command = command_at(i)); i++) {
         write_options(out, command);
         write_function(out, command, false);
-        if (command->arguments->kind == ARGUMENT_RUN || command->arguments->kind == ARGUMENT_RUNS)
+        if (argument_is_run(command->arguments))
             write_function(out, command, true);
     }
     return g_string_free(g_string_truncate(out, out->len - 1), false);

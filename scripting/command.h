@@ -68,10 +68,29 @@ static inline const char *call_option(const Call *call, const char *name)
     return json_string_value(json_object_get(call->options, name));
 }
 
+static inline bool call_flag(const Call *call, const char *name)
+{
+    return json_is_true(json_object_get(call->options, name));
+}
+
 /* The function given for one of the command's own options, or NULL. Take a reference to keep it. */
 static inline Callback *call_function(const Call *call, const char *name)
 {
     return g_hash_table_lookup(call->functions, name);
+}
+
+/* 1 for "next", -1 for "previous", and else 0. */
+static inline int word_step(const char *word)
+{
+    return g_str_equal(word, "next") - g_str_equal(word, "previous");
+}
+
+/* 0 unless the word is a whole number from 1 to `most`. */
+static inline int word_number(const char *word, int most)
+{
+    guint64 number = 0;
+    g_ascii_string_to_unsigned(word, 10, 0, most, &number, NULL);
+    return (int)number;
 }
 
 /* Returns a new reference to a job, or NULL with `error` set. It must not block. */
@@ -98,8 +117,7 @@ struct Command {
     bool screen_only; /* it makes no sense in the shell */
     bool takes_model; /* its runs may be paths of exported models */
     bool takes_group; /* its run may be a group: the call then has `runs`, and no `run` */
-    bool takes_sweep; /* its first argument may be a sweep: the call then has `sweep`, and no `run`
-                       */
+    bool takes_sweep; /* its first argument may be a sweep: the call then has `sweep` instead */
     bool json_lines;  /* an array is printed as JSON, an element a line, rather than reported */
     bool with_curves; /* the shell adds the selected run's charts to the report */
 };
@@ -112,6 +130,11 @@ const Command *command_find(const char *name, GError **error);
 
 /* Such as "eval [RUN] FILE". */
 char *command_usage(const Command *command);
+
+static inline bool argument_is_run(const Argument *argument)
+{
+    return argument->kind == ARGUMENT_RUN || argument->kind == ARGUMENT_RUNS;
+}
 
 bool command_has_argument(const Command *command, ArgumentKind kind);
 bool command_takes_source(const Command *command); /* a FILE to train on */

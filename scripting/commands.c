@@ -3,8 +3,9 @@
 #include "scripting/init.h"
 
 static const Command *const areas[] = {
-    runs_commands,   attention_commands, errors_commands, files_commands, sweeps_commands,
-    trials_commands, reproduce_commands, talk_commands,   views_commands, general_commands,
+    training_commands,  runs_commands,  export_commands, attention_commands,
+    errors_commands,    files_commands, sweeps_commands, trials_commands,
+    reproduce_commands, talk_commands,  views_commands,  general_commands,
 };
 
 const Command *command_at(int index)

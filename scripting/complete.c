@@ -82,11 +82,6 @@ static void offer_values(Offers *offers, const Command *command, const char *key
         offer_paths(offers);
 }
 
-static bool is_run(const Argument *argument)
-{
-    return argument->kind == ARGUMENT_RUN || argument->kind == ARGUMENT_RUNS;
-}
-
 static void offer_runs(Offers *offers, bool listed)
 {
     const char *comma = listed ? strrchr(offers->typed, ',') : NULL;
@@ -100,7 +95,7 @@ static void offer_runs(Offers *offers, bool listed)
 
 static void offer_argument(Offers *offers, const Argument *argument)
 {
-    if (is_run(argument) || argument->kind == ARGUMENT_NAMES)
+    if (argument_is_run(argument) || argument->kind == ARGUMENT_NAMES)
         offer_runs(offers, argument->kind != ARGUMENT_RUN);
     if (argument->kind == ARGUMENT_KEY)
         offer_keys(offers);
@@ -137,7 +132,7 @@ static void offer_next(Offers *offers, const Command *command, char *const *give
         g_auto(GStrv) sweeps = sweep_names(offers->workbench);
         offer_all(offers, sweeps, "");
     }
-    if (is_run(argument) && !offers->choices->len) {
+    if (argument_is_run(argument) && !offers->choices->len) {
         offers->typed = typed;
         offer_argument(offers, argument + 1);
     }

@@ -53,6 +53,11 @@ Run *desk_live_run(const Desk *desk)
     return NULL;
 }
 
+Board *desk_board(Desk *desk)
+{
+    return desk->board = board_update(desk->board, sweep_selected(desk->workbench));
+}
+
 void desk_stop(Desk *desk)
 {
     for (guint i = 0; i < desk->scripts->len; i++)

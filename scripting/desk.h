@@ -57,7 +57,7 @@ typedef struct {
     char *line_to_edit;   /* for the front end to take, and put in the prompt */
     Lens lens;
     Listing listing;
-    Board *board; /* of the Sweep view; see trials.h */
+    Board *board; /* of the Sweep view */
     Browser *errors;
     GPtrArray *marked; /* of Run: those whose curves are overlaid */
     int hop;           /* the one shown, from 1; 0 for the last */
@@ -75,6 +75,9 @@ void desk_add_attendant(Desk *desk, Job *job);
 
 /* The newest run that this process is training, or failing that has in its queue; or NULL. */
 Run *desk_live_run(const Desk *desk);
+
+/* The selected sweep's board, up to date; NULL if there is no sweep. The desk owns it. */
+Board *desk_board(Desk *desk);
 
 /* Cancels every script and stops every run. */
 void desk_stop(Desk *desk);

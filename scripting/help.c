@@ -97,26 +97,25 @@ static json_t *help_on_settings(void)
     return help;
 }
 
+static void add_bindings(json_t *help, const Binding *binding, const char *where, const char *name)
+{
+    for (; binding->key; binding++) {
+        g_autofree char *text = g_strconcat(where, binding->help, NULL);
+        if (!name || !g_ascii_strcasecmp(binding->key, name))
+            add_entry(help, "keys", binding->key, text);
+    }
+}
+
 /* Every key, or only those called `name`. */
 static json_t *add_keys(json_t *help, const char *name)
 {
-    for (const Binding *own = init_keys(); own->key; own++)
-        if (!name || !g_ascii_strcasecmp(own->key, name))
-            add_entry(help, "keys", own->key, own->help);
-    for (int view = -1; view <= VIEW_COUNT; view++) {
-        const Binding *binding = view < 0            ? keys_anywhere()
-                                 : view < VIEW_COUNT ? keys_of_view(view)
-                                                     : keys_of_talk();
-        for (; binding->key; binding++) {
-            g_autofree char *text =
-                view < 0 ? g_strdup(binding->help)
-                : view == VIEW_COUNT
-                    ? g_strdup_printf("In a talk: %s", binding->help)
-                    : g_strdup_printf("In the %s view: %s", view_choices[view], binding->help);
-            if (!name || !g_ascii_strcasecmp(binding->key, name))
-                add_entry(help, "keys", binding->key, text);
-        }
+    add_bindings(help, init_keys(), "", name);
+    add_bindings(help, general_keys, "", name);
+    for (View view = 0; view < VIEW_COUNT; view++) {
+        g_autofree char *where = g_strdup_printf("In the %s view: ", view_choices[view]);
+        add_bindings(help, keys_of_view(view), where, name);
     }
+    add_bindings(help, talk_keys, "In a talk: ", name);
     return help;
 }
 
@@ -208,11 +207,37 @@ static json_t *help_man(void)
     return json_pack("{ss%}", "text", page->str, page->len - 1);
 }
 
+static json_t *help_annotations(void)
+{
+    g_autofree char *text = annotations_text();
+    return json_pack("{ss}", "text", text);
+}
+
+static json_t *help_on_lua(void)
+{
+    return json_pack("{ssss}", "text", lua_help, "example",
+                     "print(dymem.train{model = \"holo\", data = \"demo\"}.dev.f1)");
+}
+
+/* The topics that are not the name of a command, a setting or a key. */
+static const struct {
+    const char *name;
+    json_t *(*make)(void);
+} pages[] = {
+    {"commands", help_on_commands},
+    {"settings", help_on_settings},
+    {"keys", help_on_keys},
+    {"lua", help_on_lua},
+    {"reference", help_reference},
+    {"man", help_man},
+    {"annotations", help_annotations},
+};
+
 GStrv help_all_topics(void)
 {
     g_autoptr(GStrvBuilder) topics = g_strv_builder_new();
-    g_strv_builder_add_many(topics, "commands", "settings", "keys", "lua", "reference", "man",
-                            "annotations", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)
+        g_strv_builder_add(topics, pages[i].name);
     const Command *command;
     for (int i = 0; (command = command_at(i)); i++)
         g_strv_builder_add(topics, command->name);
@@ -249,22 +274,8 @@ json_t *help_on(const char *topic, GError **error)
         json_object_update_new(help, help_on_commands());
         return help;
     }
-    if (g_str_equal(topic, "commands"))
-        return help_on_commands();
-    if (g_str_equal(topic, "settings"))
-        return help_on_settings();
-    if (g_str_equal(topic, "keys"))
-        return help_on_keys();
-    if (g_str_equal(topic, "reference"))
-        return help_reference();
-    if (g_str_equal(topic, "man"))
-        return help_man();
-    if (g_str_equal(topic, "annotations")) {
-        g_autofree char *text = annotations_text();
-        return json_pack("{ss}", "text", text);
-    }
-    if (g_str_equal(topic, "lua"))
-        return json_pack("{ssss}", "text", lua_help, "example",
-                         "print(dymem.train{model = \"holo\", data = \"demo\"}.dev.f1)");
+    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)
+        if (g_str_equal(topic, pages[i].name))
+            return pages[i].make();
     return help_on_name(topic, error);
 }

@@ -3,7 +3,7 @@
 #include "scripting/commands/areas.h"
 #include "scripting/init.h"
 
-static const Binding general_keys[] = {
+const Binding general_keys[] = {
     {"F1", "view help", .help = "Open or close the help", .hint = "help"},
     {"Tab", NULL, .help = "Complete a command, setting, value, run or path", .hint = "complete"},
     {"F2", "view next", .help = "Next view", .hint = "next view"},
@@ -41,11 +41,6 @@ static const Binding general_keys[] = {
     {0},
 };
 
-const Binding *keys_anywhere(void)
-{
-    return general_keys;
-}
-
 const Binding *keys_of_view(View view)
 {
     static const Binding none[] = {{0}};
@@ -57,28 +52,17 @@ const Binding *keys_of_view(View view)
     return tables[view] ?: none;
 }
 
-const Binding *keys_of_talk(void)
-{
-    return talk_keys;
-}
-
-static const Binding *find(const Binding *binding, const char *key, bool typing)
-{
-    for (; binding->key; binding++)
-        if (g_str_equal(binding->key, key) && !(typing && binding->idle))
-            return binding;
-    return NULL;
-}
-
 const char *keys_find(const Binding *table, const char *key, bool typing)
 {
-    const Binding *binding = find(table, key, typing);
-    return binding ? binding->line : NULL;
+    for (const Binding *binding = table; binding->key; binding++)
+        if (g_str_equal(binding->key, key) && !(typing && binding->idle))
+            return binding->line;
+    return NULL;
 }
 
 const char *keys_line(const Desk *desk, const char *key, bool typing)
 {
-    const Binding *binding =
-        find(init_keys(), key, typing) ?: find(keys_of_view(desk->view), key, typing) ?: find(general_keys, key, typing);
-    return binding ? binding->line : NULL;
+    const char *line = keys_find(init_keys(), key, typing);
+    line = line ?: keys_find(keys_of_view(desk->view), key, typing);
+    return line ?: keys_find(general_keys, key, typing);
 }

@@ -12,9 +12,8 @@ typedef struct {
 } Binding;
 
 /* Each table ends with a NULL key. */
-const Binding *keys_anywhere(void);
+extern const Binding general_keys[], talk_keys[];
 const Binding *keys_of_view(View view);
-const Binding *keys_of_talk(void);
 
 /* The command line that a key gives in one table, or NULL. */
 const char *keys_find(const Binding *table, const char *key, bool typing);

@@ -1,6 +1,5 @@
 #include "scripting/lens.h"
 
-#include "scripting/browse.h"
 #include "sessions/figures/report.h"
 
 #include <math.h>
@@ -21,19 +20,6 @@ static bool read_epochs(const char *text, double *number)
     char *end;
     *number = g_ascii_strtod(text, &end);
     return end > text && !*end && is_epochs(*number);
-}
-
-/* The last epoch of the charts on screen. */
-static double whole_extent(Desk *desk)
-{
-    g_autoptr(GPtrArray) runs = browse_charted(desk);
-    double most = 1;
-    for (guint i = 0; i < runs->len; i++) {
-        const Run *run = runs->pdata[i];
-        if (desk->view == VIEW_RUNS || run == workbench_selected(desk->workbench))
-            most = fmax(most, chart_extent(run));
-    }
-    return most;
 }
 
 static bool set_smoothing(Lens *lens, const char *text, GError **error)
@@ -106,15 +92,6 @@ bool lens_adjust(Lens *lens, const Call *call, double whole, GError **error)
            (!scale || set_scale(lens, scale, error)) &&
            (!cursor || set_cursor(lens, cursor, whole, error)) &&
            (!zoom || set_zoom(lens, zoom, whole, error));
-}
-
-Job *lens_handle_chart(const Call *call, GError **error)
-{
-    Lens lens = json_object_size(call->options) ? call->desk->lens : (Lens){0};
-    if (!lens_adjust(&lens, call, whole_extent(call->desk), error))
-        return NULL;
-    call->desk->lens = lens;
-    return job_ready(lens_to_json(&lens), NULL);
 }
 
 json_t *lens_to_json(const Lens *lens)

@@ -1,9 +1,7 @@
-/* The command that says how charts are looked at: smoothing, scale, zoom and cursor. */
+/* How charts are looked at: smoothing, scale, zoom and cursor. */
 #pragma once
 
 #include "scripting/command.h"
-
-Handler lens_handle_chart;
 
 /* By the call's options smooth, scale, cursor and zoom. The charts end at the epoch `whole`. */
 bool lens_adjust(Lens *lens, const Call *call, double whole, GError **error);

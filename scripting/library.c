@@ -5,6 +5,7 @@
 #include "scripting/lua/guards.h"
 #include "scripting/lua/prelude.h"
 #include "scripting/values.h"
+#include "sessions/figures/report.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -42,8 +43,8 @@ static bool add_word(Request *request, json_t *word, GError **error)
     if (!json_is_string(word) && !json_is_number(word))
         return json_is_null(word) ||
                FAIL_USAGE(error, "an argument must be a string or a number, or a list of names");
-    char *number = json_is_number(word) ? g_strdup_printf("%.14g", json_number_value(word)) : NULL;
-    request_add(request, number ?: g_strdup(json_string_value(word)));
+    request_add(request,
+                g_strdup(json_string_value(word) ?: digits_real(json_number_value(word)).text));
     return true;
 }
 

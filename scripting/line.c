@@ -130,8 +130,7 @@ static void add_sentence(Request *request, const char *line, const GPtrArray *lo
 {
     Word *const *words = (Word *const *)loose->pdata;
     int count = loose->len;
-    ArgumentKind first = request->command->arguments->kind;
-    if (count > 1 && (first == ARGUMENT_RUN || first == ARGUMENT_RUNS) &&
+    if (count > 1 && argument_is_run(request->command->arguments) &&
         ((count == 2 && words[1]->quoted) || starts_with_run(words[0]->text, workbench))) {
         request_add(request, line_expand_home(words[0]->text));
         words++, count--;

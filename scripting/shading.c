@@ -2,24 +2,24 @@
 
 static bool parse_method(const char *name, Method *method, GError **error)
 {
-    for (Method each = 0; each < METHOD_COUNT; each++)
-        if (g_str_equal(name, method_names[each]))
-            return *method = each, true;
+    int index = names_index(method_names, name);
+    if (index >= 0)
+        return *method = index, true;
     g_autofree char *names = g_strjoinv(", ", (char **)method_names);
     return FAIL_USAGE(error, "the method %s is not one of %s", name, names);
 }
 
 static bool parse_hop(const char *name, int *hop, GError **error)
 {
-    guint64 number;
+    int number = word_number(name, G_MAXINT);
     if (g_str_equal(name, "last"))
         *hop = LAST_HOP;
     else if (g_str_equal(name, "all"))
         *hop = EVERY_HOP;
     else if (g_str_equal(name, "auto"))
         *hop = FITTING_HOPS;
-    else if (g_ascii_string_to_unsigned(name, 10, 1, G_MAXINT, &number, NULL))
-        *hop = (int)number - 1;
+    else if (number)
+        *hop = number - 1;
     else
         return FAIL_USAGE(error, "hop must be a number from 1, last, all or auto");
     return true;

@@ -6,41 +6,6 @@
 
 const char *const view_choices[] = {"train", "attention", "errors", "runs",     "sweep",
                                     "log",   "help",      "next",   "previous", NULL};
-const char *const scroll_choices[] = {"down", "up", NULL};
-
-Job *views_handle_view(const Call *call, G_GNUC_UNUSED GError **error)
-{
-    View now = call->desk->view, next = 0;
-    while (!g_str_equal(view_choices[next], call->words[0]))
-        next++;
-    if (next >= VIEW_COUNT) /* the round of views leaves out the help */
-        next = (now + (next == VIEW_COUNT ? 1 : VIEW_HELP - 1)) % VIEW_HELP;
-    call->desk->view = next == VIEW_HELP && now == VIEW_HELP ? VIEW_TRAIN : next;
-    return job_ready(json_string(view_choices[call->desk->view]), NULL);
-}
-
-Job *views_handle_hop(const Call *call, GError **error)
-{
-    Run *run = workbench_find(call->workbench, NULL, error);
-    if (!run)
-        return NULL;
-    json_t *row = json_array_get(attention_rows(call->desk->attention), 0);
-    int count = MAX(json_array_size(json_object_get(row, "attention")), 1);
-    int shown = call->desk->hop ? MIN(call->desk->hop, count) : count;
-    guint64 hop = shown % count + 1;
-    if (call->words[0] && !g_ascii_string_to_unsigned(call->words[0], 10, 1, count, &hop, NULL)) {
-        (void)FAIL_USAGE(error, "%s has hops 1 to %d", run->name, count);
-        return NULL;
-    }
-    call->desk->hop = hop;
-    return job_ready(json_integer(hop), NULL);
-}
-
-Job *views_handle_scroll(const Call *call, G_GNUC_UNUSED GError **error)
-{
-    call->desk->pages += g_str_equal(call->words[0], "down") ? 1 : -1;
-    return job_ready(json_true(), NULL);
-}
 
 void views_save(const Desk *desk)
 {
@@ -64,9 +29,8 @@ void views_save(const Desk *desk)
 void views_restore(Desk *desk)
 {
     json_t *saved = workbench_view(desk->workbench), *name;
-    for (View view = 0; view < VIEW_COUNT; view++)
-        if (g_str_equal(view_choices[view], text_at(saved, "view")))
-            desk->view = view;
+    int view = names_index(view_choices, text_at(saved, "view"));
+    desk->view = view >= 0 && view < VIEW_COUNT ? (View)view : desk->view;
     desk->hop = CLAMP(number_at(saved, "hop"), 0, G_MAXINT);
     attention_restore(workbench_attention(desk->workbench), json_object_get(saved, "attention"));
     desk->lens = lens_from_json(json_object_get(saved, "chart"));

@@ -2,7 +2,6 @@
 
 #include "scripting/interpreter.h"
 #include "scripting/line.h"
-#include "scripting/trials.h"
 #include "scripting/typing.h"
 #include "sessions/attention.h"
 #include "sessions/figures/report.h"
@@ -61,7 +60,7 @@ void console_free(Console *console)
 static void log_error(Console *console, const GError *error)
 {
     g_autofree char *line = text_clean(error->message);
-    log_say(console->log, error->code == ERROR_CANCELLED ? INK_WARNING : INK_BAD, line);
+    log_say(console->log, error_is_cancellation(error) ? INK_WARNING : INK_BAD, line);
 }
 
 static void report_json(json_t *value, Figures *figures)
@@ -132,6 +131,16 @@ void console_follow(Console *console, const Command *command, Job *job)
     follow(console, command, job, true, false);
 }
 
+/* In the Sweep view, a command that could take a sweep and names nothing means that one. */
+static void aim_at_sweep(Request *request, const Desk *desk)
+{
+    const Command *command = request->command;
+    const Sweep *sweep = desk->view == VIEW_SWEEP ? sweep_selected(desk->workbench) : NULL;
+    if (sweep && command->takes_sweep && command->arguments->kind == ARGUMENT_RUN &&
+        !request->count)
+        request_add(request, g_strdup(sweep->name));
+}
+
 static Job *run_command(Console *console, const char *line, bool *json)
 {
     GError *error = NULL;
@@ -139,7 +148,7 @@ static Job *run_command(Console *console, const char *line, bool *json)
     if (!request)
         return job_ready(NULL, error);
     *json = request->json;
-    trials_aim(request, console->desk);
+    aim_at_sweep(request, console->desk);
     return request_run(request, console->desk);
 }
 

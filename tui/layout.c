@@ -4,7 +4,7 @@
 #include "tui/panels/errors.h"
 #include "tui/panels/sweep.h"
 
-enum { FRAME = 2, CHARTS_LEAST = 9, CHARTS_AMPLE = 16, CHART_LEAST_WIDTH = 22, LOG_LEAST = 3 };
+enum { CHARTS_LEAST = 9, CHARTS_AMPLE = 16, CHART_LEAST_WIDTH = 22, LOG_LEAST = 3 };
 
 static Canvas indent(Canvas canvas)
 {

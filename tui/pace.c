@@ -23,18 +23,8 @@ static int bytes_between(const Grid *before, const Grid *after)
     return bytes;
 }
 
-void pace_frame(Pace *pace, const Grid *grid, bool asked_for)
+int pace_rest_ms(const Grid *before, const Grid *after)
 {
-    const Grid *last = pace->last;
-    bool comparable = last && last->width == grid->width && last->height == grid->height;
-    int rest = comparable && !asked_for ? bytes_between(last, grid) / BYTES_PER_MS : 0;
-    pace->rest_ms = CLAMP(rest, LEAST_REST_MS, MOST_REST_MS);
-    pace_clear(pace);
-    pace->last = g_memdup2(grid, sizeof *grid);
-    pace->last->cells = g_memdup2(grid->cells, sizeof(GridCell) * grid->width * grid->height);
-}
-
-void pace_clear(Pace *pace)
-{
-    g_clear_pointer(&pace->last, grid_free);
+    int rest = before ? bytes_between(before, after) / BYTES_PER_MS : 0;
+    return CLAMP(rest, LEAST_REST_MS, MOST_REST_MS);
 }

@@ -4,11 +4,5 @@
 
 #include "tui/draw/canvas.h"
 
-typedef struct {
-    Grid *last;
-    int rest_ms; /* from the last frame to the next */
-} Pace;
-
-/* Notes a frame that is about to be shown. One that the user caused delays nothing. */
-void pace_frame(Pace *pace, const Grid *grid, bool asked_for);
-void pace_clear(Pace *pace);
+/* How long to wait once `after` has replaced `before`, a grid of its size; for NULL, the least. */
+int pace_rest_ms(const Grid *before, const Grid *after);

@@ -33,7 +33,7 @@ typedef struct {
     int signals;
     GString *typed; /* bytes that do not yet make an event */
     gint64 typed_at, drawn_at;
-    Pace pace;
+    int rest_ms;      /* from that frame to the next */
     uint64_t drawn;   /* the revision on screen */
     char *previewed;  /* the prompt's line, when the attention view was last told of it */
     uint64_t answers; /* how many of that view's were in by the last frame */
@@ -105,7 +105,7 @@ static void draw(Screen *screen)
         stage_draw(&screen->stage, canvas_of(grid), &screen->scene, &x, &y);
     else
         layout_draw(canvas_of(grid), &screen->scene, &x, &y);
-    pace_frame(&screen->pace, grid, awaited);
+    screen->rest_ms = pace_rest_ms(awaited ? NULL : terminal_shown(screen->terminal), grid);
     terminal_show(screen->terminal, grid, x, y);
     screen->drawn = revision(screen);
     screen->drawn_at = now_ms();
@@ -119,9 +119,9 @@ static gint64 next_frame(const Screen *screen)
     if (is_awaited(screen))
         return 0;
     if (revision(screen) != screen->drawn)
-        return screen->drawn_at + screen->pace.rest_ms;
+        return screen->drawn_at + screen->rest_ms;
     if (console_is_busy(screen->scene.console) || (run && run->state == RUN_PREPARING))
-        return screen->drawn_at + MAX(PROGRESS_MS, screen->pace.rest_ms);
+        return screen->drawn_at + MAX(PROGRESS_MS, screen->rest_ms);
     return G_MAXINT64;
 }
 
@@ -279,7 +279,7 @@ static int run(Screen *screen)
     Console *console = screen->scene.console =
         console_new(desk, screen->scene.log, screen->capture);
     desk->has_screen = true;
-    terminal_set_last_words(screen->terminal, capture_descriptor(screen->capture));
+    terminal_set_last_words(capture_descriptor(screen->capture));
     note_terminal(screen);
     workbench_watch(desk->workbench);
     views_restore(desk);
@@ -327,6 +327,5 @@ int screen_run(Desk *desk)
     }
     log_free(screen.scene.log);
     g_free(screen.previewed);
-    pace_clear(&screen.pace);
     return status;
 }

@@ -58,7 +58,7 @@ static void show_note(const char *note, void *shell)
 int shell_fail(const GError *error)
 {
     print_note("dymem: ", error->message);
-    return error->code == ERROR_USAGE ? 2 : 1;
+    return g_error_matches(error, DYMEM_ERROR, ERROR_USAGE) ? 2 : 1;
 }
 
 /* A script is about to go on, and may print. */
@@ -72,7 +72,7 @@ static void after_unawaited(Job *job, void *data)
     Shell *shell = data;
     clear_bar(shell);
     shell->unawaited--;
-    if (job_error(job) && job_error(job)->code != ERROR_CANCELLED)
+    if (job_error(job) && !error_is_cancellation(job_error(job)))
         shell->status = MIN(shell_fail(job_error(job)), 1);
 }
 
@@ -162,7 +162,7 @@ int shell_run(Desk *desk, const Request *request)
     if (job_done(job) && !error)
         shell_print(request, job_value(job),
                     command->with_curves ? workbench_selected(desk->workbench) : NULL, desk->theme);
-    if (error && error->code != ERROR_CANCELLED) {
+    if (error && !error_is_cancellation(error)) {
         shell.status = shell_fail(error);
     } else if (shell.interrupted) {
         if (shell.interrupted != SIGPIPE)

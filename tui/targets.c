@@ -30,6 +30,12 @@ void targets_add(Targets *targets, Canvas area, Gesture gesture, const char *for
     g_array_append_val(targets, target);
 }
 
+void targets_add_wheel(Targets *targets, Canvas area, const char *up, const char *down)
+{
+    targets_add(targets, area, GESTURE_UP, "%s", up);
+    targets_add(targets, area, GESTURE_DOWN, "%s", down);
+}
+
 void targets_add_chart(Targets *targets, Plotted plotted)
 {
     static const char *const options[] = {[GESTURE_CLICK] = "",

@@ -13,6 +13,8 @@ Targets *targets_new(void);
 void targets_add(Targets *targets, Canvas area, Gesture gesture, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+void targets_add_wheel(Targets *targets, Canvas area, const char *up, const char *down);
+
 /* Clicks and drags set the cursor, and the wheel zooms about the pointer. */
 void targets_add_chart(Targets *targets, Plotted plotted);
 

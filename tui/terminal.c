@@ -157,7 +157,7 @@ void terminal_close(Terminal *terminal)
     terminal_free(terminal);
 }
 
-void terminal_set_last_words(G_GNUC_UNUSED Terminal *terminal, int descriptor)
+void terminal_set_last_words(int descriptor)
 {
     rescue.last_words = descriptor;
 }
@@ -233,6 +233,11 @@ void terminal_show(Terminal *terminal, Grid *grid, int x, int y)
     curs_set(x >= 0);
     move(MAX(y, 0), MAX(x, 0));
     refresh();
+}
+
+const Grid *terminal_shown(const Terminal *terminal)
+{
+    return terminal->shown;
 }
 
 void terminal_repaint(Terminal *terminal)

@@ -11,7 +11,7 @@ Terminal *terminal_open(ThemeChoice choice, GError **error);
 void terminal_close(Terminal *terminal);
 
 /* After a crash, what waits on this non-blocking descriptor is shown: it may say why. */
-void terminal_set_last_words(Terminal *terminal, int descriptor);
+void terminal_set_last_words(int descriptor);
 
 int terminal_input(const Terminal *terminal); /* the descriptor to poll */
 const Look *terminal_look(const Terminal *terminal);
@@ -28,6 +28,9 @@ Grid *terminal_grid(const Terminal *terminal);
 /* Takes the grid, and sends what differs from the last. The cursor is put at (x, y), or hidden if x
  * is negative. */
 void terminal_show(Terminal *terminal, Grid *grid, int x, int y);
+
+/* The last grid, or NULL if the screen has been repainted since. */
+const Grid *terminal_shown(const Terminal *terminal);
 
 /* After a resize, or anything else that may have spoilt the screen. */
 void terminal_repaint(Terminal *terminal);

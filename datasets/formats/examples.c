@@ -1,6 +1,7 @@
 #include "datasets/formats/examples.h"
 
 #include "datasets/formats/table.h"
+#include "datasets/names.h"
 
 #define MAGIC "#dymem-examples "
 
@@ -78,14 +79,6 @@ static bool examples_next(Table *table, GError **error)
     return true;
 }
 
-static int index_of(const char *const *names, const char *name)
-{
-    for (int i = 0; names[i]; i++)
-        if (g_str_equal(names[i], name))
-            return i;
-    return -1;
-}
-
 static bool examples_open(Table *table, GError **error)
 {
     static const char *const names[][6] = {
@@ -104,8 +97,8 @@ static bool examples_open(Table *table, GError **error)
         table->format = &plain_format;
         return plain_format.open(table, error);
     }
-    int task = g_strv_length(words) == 4 ? index_of(task_names, words[2]) : -1;
-    int dialect = task > TASK_AUTO && *words[3] ? index_of(measures, words[3]) : -1;
+    int task = g_strv_length(words) == 4 ? names_index(task_names, words[2]) : -1;
+    int dialect = task > TASK_AUTO && *words[3] ? names_index(measures, words[3]) : -1;
     if (dialect < 0)
         return FAIL_AT(table->input, 1, error, "its first line is damaged");
     table->dialect = dialect;

@@ -85,7 +85,7 @@ static Prior find(const Lexicon *lexicon, uint64_t key)
     return prior_of(difference & -(uint64_t)(difference <= PRIOR_MASK));
 }
 
-void lexicon_match(const Lexicon *lexicon, const Tokens *tokens, Prior (*priors)[LONGEST_NGRAM])
+void lexicon_match(const Lexicon *lexicon, const Tokens *tokens, Priors *priors)
 {
     uint64_t hashes[LONGEST_NGRAM + 1] = {0}; /* of the last n words */
     for (guint token = 0; token < tokens->list->len; token++) {

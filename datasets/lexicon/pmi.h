@@ -7,7 +7,6 @@ typedef struct Pmi Pmi;
 
 Pmi *pmi_new(void);
 void pmi_free(Pmi *pmi);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pmi, pmi_free)
 
 /* Before any text: no n-gram will hold this folded word, or reach across it. */
 void pmi_exclude(Pmi *pmi, const char *word);

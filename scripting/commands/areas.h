@@ -5,11 +5,11 @@
 #include "scripting/command.h"
 #include "scripting/keys.h"
 
-extern const Command runs_commands[], attention_commands[], errors_commands[], files_commands[],
-    sweeps_commands[], trials_commands[], reproduce_commands[], talk_commands[], views_commands[],
-    general_commands[];
+extern const Command training_commands[], runs_commands[], export_commands[], attention_commands[],
+    errors_commands[], files_commands[], sweeps_commands[], trials_commands[], reproduce_commands[],
+    talk_commands[], views_commands[], general_commands[];
 
-extern const Binding attention_keys[], errors_keys[], sweeps_keys[], talk_keys[];
+extern const Binding attention_keys[], errors_keys[], sweeps_keys[];
 
 // clang-format off
 #define RUN {ARGUMENT_RUN, "RUN", .optional = true}

@@ -3,7 +3,6 @@
 
 #include "scripting/browse.h"
 #include "scripting/shading.h"
-#include "scripting/views.h"
 #include "sessions/figures/report.h"
 
 /* A view other than the workbench's is on show already. */
@@ -169,12 +168,12 @@ static Job *handle_attention(const Call *call, GError **error)
 
 static Job *handle_aspect(const Call *call, GError **error)
 {
-    guint64 row = 0;
     const char *given = call_option(call, "row");
-    if (given && !g_ascii_string_to_unsigned(given, 10, 1, G_MAXINT, &row, NULL))
+    int row = word_number(given ?: "", G_MAXINT);
+    if (given && !row)
         return (void)FAIL_USAGE(error, "row must be a number from 1"), NULL;
     Attention *attention = call->desk->attention;
-    return attention_choose(attention, call->words[0], (int)row - 1, error)
+    return attention_choose(attention, call->words[0], row - 1, error)
                ? attention_settled(attention)
                : NULL;
 }
@@ -192,6 +191,21 @@ static Job *handle_scrub(const Call *call, GError **error)
 {
     attend(call->desk);
     return done_if(attention_scrub(call->desk->attention, call->words[0], error));
+}
+
+static Job *handle_hop(const Call *call, GError **error)
+{
+    Run *run = workbench_find(call->workbench, NULL, error);
+    if (!run)
+        return NULL;
+    json_t *row = json_array_get(attention_rows(call->desk->attention), 0);
+    int count = MAX(json_array_size(json_object_get(row, "attention")), 1);
+    int shown = call->desk->hop ? MIN(call->desk->hop, count) : count;
+    int hop = call->words[0] ? word_number(call->words[0], count) : shown % count + 1;
+    if (!hop)
+        return (void)FAIL_USAGE(error, "%s has hops 1 to %d", run->name, count), NULL;
+    call->desk->hop = hop;
+    return job_ready(json_integer(hop), NULL);
 }
 
 // clang-format off
@@ -240,7 +254,7 @@ const Command attention_commands[] = {
      .handler = handle_scrub, .screen_only = true},
     {"hop", {{ARGUMENT_WORD, "NUMBER", .optional = true}},
      .summary = "Show that hop in the Train view, or the next",
-     .handler = views_handle_hop, .screen_only = true},
+     .handler = handle_hop, .screen_only = true},
     {0},
 };
 

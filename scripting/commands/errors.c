@@ -1,4 +1,4 @@
-/* Commands that browse a model's mistakes, and the one that chooses colours. */
+/* Commands that browse a model's mistakes. */
 #include "scripting/commands/areas.h"
 
 #include "datasets/marks.h"
@@ -51,13 +51,11 @@ static Job *handle_slice(const Call *call, GError **error)
 static bool read_place(const char *text, int labels, ConfusionCell *cell)
 {
     g_auto(GStrv) parts = g_strsplit(text, ",", 0);
-    guint64 row, column;
-    if (g_strv_length(parts) != 2 ||
-        !g_ascii_string_to_unsigned(parts[0], 10, 1, MAX(labels, 1), &row, NULL) ||
-        !g_ascii_string_to_unsigned(parts[1], 10, 1, MAX(labels, 1), &column, NULL))
+    if (g_strv_length(parts) != 2)
         return false;
+    int row = word_number(parts[0], MAX(labels, 1)), column = word_number(parts[1], MAX(labels, 1));
     *cell = (ConfusionCell){row - 1, column - 1, 0};
-    return true;
+    return row && column;
 }
 
 /* From no cell in particular, any way leads to the first. */
@@ -79,7 +77,7 @@ static ConfusionCell stepped(const Browser *browser, int by)
 
 static bool read_way(const Browser *browser, const char *way, ConfusionCell *cell)
 {
-    int step = g_str_equal(way, "next") - g_str_equal(way, "previous");
+    int step = word_step(way);
     int down = g_str_equal(way, "down") - g_str_equal(way, "up");
     int right = g_str_equal(way, "right") - g_str_equal(way, "left");
     if (browser->review && (step || down || right))
@@ -165,10 +163,9 @@ static Job *handle_example(const Call *call, GError **error)
 {
     Browser *browser = call->desk->errors;
     const char *what = call->words[0];
-    guint64 number;
-    int step = g_str_equal(what, "next") - g_str_equal(what, "previous");
-    if (step || g_ascii_string_to_unsigned(what, 10, 1, G_MAXINT, &number, NULL)) {
-        browser_move(browser, step ?: (int)number - 1 - browser->cursor);
+    int step = word_step(what), number = word_number(what, G_MAXINT);
+    if (step || number) {
+        browser_move(browser, step ?: number - 1 - browser->cursor);
         return done_if(true);
     }
     if (g_str_equal(what, "close"))
@@ -184,17 +181,6 @@ static Job *handle_example(const Call *call, GError **error)
     else if (!example)
         (void)FAIL(error, "the Errors view shows no example");
     return done_if(act && example && act(call->desk, example, error));
-}
-
-/* ---- theme ---- */
-
-static Job *handle_theme(const Call *call, GError **error)
-{
-    ThemeChoice *theme = &call->desk->theme;
-    if (call->words[0] && !(theme_parse(call->words[0], theme, error) &&
-                            theme_remember(workbench_folder(call->workbench), *theme, error)))
-        return NULL;
-    return job_ready(json_string(theme_names[*theme]), NULL);
 }
 
 // clang-format off
@@ -232,17 +218,10 @@ const Command errors_commands[] = {
     {"example", {{.kind = ARGUMENT_WORD, .name = "WHAT"}},
      .summary = "Choose an example in the Errors view, or act on it",
      .details = "WHAT is next, previous or a number; edit, which puts it in the prompt; close, "
-                "which ends that; pin; or "
-                "aspect, which narrows the view to its aspect, or stops doing so.",
+                "which ends that; pin; or aspect, which narrows the view to its aspect, or stops "
+                "doing so.",
      .example = "example edit",
      .handler = handle_example, .screen_only = true},
-    {"theme", {{ARGUMENT_CHOICE, "THEME", .optional = true, .choices = theme_names}},
-     .summary = "Choose the colours, or say which they are",
-     .details = "auto takes dark or light from the terminal, and so does safe, which is for "
-                "colour-blind readers. dark, light, safe-dark and safe-light paint their own "
-                "ground. The workspace remembers the choice; DYMEM_THEME overrides it at the start.",
-     .example = "theme light",
-     .handler = handle_theme, .report = report_message},
     {0},
 };
 

@@ -57,7 +57,7 @@ static GStrv arguments_of(const Call *call, GError **error)
         if (call_option(call, *name))
             g_strv_builder_add(arguments, word);
     }
-    if (json_is_true(json_object_get(call->options, "plan")))
+    if (call_flag(call, "plan"))
         g_strv_builder_add(arguments, "plan=true");
     return g_strv_builder_end(arguments);
 }

@@ -7,16 +7,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-static bool parse_scene(const char *word, int count, int *scene, GError **error)
-{
-    guint64 number;
-    if (!g_ascii_string_to_unsigned(word, 10, 1, count ?: G_MAXINT, &number, NULL))
-        return count ? FAIL_USAGE(error, "the talk has scenes 1 to %d; see help scene", count)
-                     : FAIL_USAGE(error, "scene must be a number from 1");
-    *scene = (int)number;
-    return true;
-}
-
 static bool check_deck(const char *path, GError **error)
 {
     if (access(path, R_OK) != 0)
@@ -28,7 +18,7 @@ static bool check_deck(const char *path, GError **error)
 static Job *handle_talk(const Call *call, GError **error)
 {
     Talk *talk = call->desk->talk;
-    bool check = json_is_true(json_object_get(call->options, "check"));
+    bool check = call_flag(call, "check");
     const char *first = call_option(call, "scene");
     if (talk && !call->words[0] && !check && !first) {
         talk_return(talk);
@@ -37,9 +27,11 @@ static Job *handle_talk(const Call *call, GError **error)
     g_autofree char *bundled =
         g_build_filename(workbench_places(call->workbench)->share, "lua", "talk.lua", NULL);
     const char *path = call->words[0] ?: talk ? talk->deck->path : bundled;
-    int scene = 1;
-    if (!check_deck(path, error) || (first && !parse_scene(first, 0, &scene, error)))
+    int scene = word_number(first ?: "1", G_MAXINT);
+    if (!check_deck(path, error))
         return NULL;
+    if (!scene)
+        return (void)FAIL_USAGE(error, "scene must be a number from 1"), NULL;
     if (!check && !call->desk->has_screen && !call->desk->can_open_screen) {
         (void)FAIL_USAGE(error, "a talk needs a terminal; check=true tries the deck without one");
         return NULL;
@@ -67,11 +59,11 @@ static void report_talk(json_t *value, Figures *figures)
 static bool move(Talk *talk, const char *where, GError **error)
 {
     int count = talk->deck->count, scene = talk->at + 1;
-    int step = g_str_equal(where, "next") - g_str_equal(where, "previous");
+    int step = word_step(where);
     if (g_str_equal(where, "last"))
         scene = count;
-    else if (!step && !g_str_equal(where, "again") && !parse_scene(where, count, &scene, error))
-        return false;
+    else if (!step && !g_str_equal(where, "again") && !(scene = word_number(where, count)))
+        return FAIL_USAGE(error, "the talk has scenes 1 to %d; see help scene", count);
     talk_return(talk);
     if (scene + step >= 1 && scene + step <= count)
         talk_go(talk, scene + step - 1);

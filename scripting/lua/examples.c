@@ -5,9 +5,9 @@
 #include "datasets/checksum.h"
 #include "datasets/formats/examples.h"
 #include "datasets/marks.h"
+#include "datasets/names.h"
 #include "datasets/split.h"
 #include "datasets/writer.h"
-#include "engine/model_file.h"
 #include "scripting/command.h"
 #include "scripting/lua/host.h"
 #include "scripting/values.h"
@@ -77,9 +77,10 @@ static bool take_facts(lua_State *lua, Dataset *dataset, GError **error)
     const char *task;
     if (!take_text(lua, "task", dataset, &task, error))
         return false;
-    while (task && !g_str_equal(task, task_names[dataset->task]))
-        if (dataset->task++ == TASK_MESSAGE)
-            return FAIL_USAGE(error, "task must be term, category or message, not %s", task);
+    int index = task ? names_index(task_names, task) : TASK_AUTO;
+    if (index < 0)
+        return FAIL_USAGE(error, "task must be term, category or message, not %s", task);
+    dataset->task = index;
     push_field(lua, -1, "scored");
     json_auto_t *scored = value_to_json(lua, -1, NULL);
     if (json_is_string(json_array_get(scored, 0)))

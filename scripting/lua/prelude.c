@@ -63,11 +63,9 @@ static json_t *list_commands(void)
 {
     json_t *list = json_array();
     const Command *command;
-    for (int i = 0; (command = command_at(i)); i++) {
-        ArgumentKind first = command->arguments->kind;
+    for (int i = 0; (command = command_at(i)); i++)
         json_array_append_new(list, json_pack("{ss sb}", "name", command->name, "takes_run",
-                                              first == ARGUMENT_RUN || first == ARGUMENT_RUNS));
-    }
+                                              argument_is_run(command->arguments)));
     return list;
 }
 

@@ -100,14 +100,14 @@ end
 ---@param name string
 ---@param command function
 ---@return function
-function native.bind(name, command)
+local function bind(name, command)
   command = native.taking_handles(command)
   return entry(function(...) return dressed(name, command(with_handle_for_epochs(...))) end)
 end
 
 for _, command in ipairs(native.commands) do
   local name = command.name
-  dymem[name] = native.bind(name, dymem[name])
+  dymem[name] = bind(name, dymem[name])
   if command.takes_run then methods[name] = dymem[name] end
 end
 

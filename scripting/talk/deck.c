@@ -6,15 +6,13 @@
 #include "sessions/talk/cast.h"
 #include "sessions/talk/guest.h"
 
-static const char *const kind_names[] = {"title",     "text",      "train", "curves",
-                                         "confusion", "attention", "prompt"};
+static const char *const kind_names[] = {"title",     "text",      "train",  "curves",
+                                         "confusion", "attention", "prompt", NULL};
 
 static Slide slide_of(const Deck *deck, json_t *fields)
 {
-    Slide slide = {SLIDE_TITLE, fields, g_ptr_array_new()};
-    for (SlideKind kind = 0; kind < G_N_ELEMENTS(kind_names); kind++)
-        if (g_str_equal(kind_names[kind], text_at(fields, "kind")))
-            slide.kind = kind;
+    int kind = names_index(kind_names, text_at(fields, "kind"));
+    Slide slide = {MAX(kind, SLIDE_TITLE), fields, g_ptr_array_new()};
     size_t i;
     json_t *name;
     json_array_foreach (json_object_get(fields, "models"), i, name)

@@ -23,9 +23,8 @@ Exhibit exhibit_new(Workbench *workbench, const Slide *slide)
         Attention *view = exhibit.views[i] = attention_new(workbench);
         view->options = options_of(slide->fields);
         json_array_extend(view->pins, exhibit.script);
-        for (Method method = 0; method < METHOD_COUNT; method++)
-            if (!g_strcmp0(method_names[method], json_string_value(json_array_get(methods, i))))
-                view->method = method;
+        int method = names_index(method_names, json_string_value(json_array_get(methods, i)));
+        view->method = MAX(method, METHOD_ATTENTION);
     }
     return exhibit;
 }

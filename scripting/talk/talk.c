@@ -26,7 +26,7 @@ void talk_take_offer(Talk *talk)
 static void complain(Talk *talk, const GError *error)
 {
     g_free(talk->complaint);
-    talk->complaint = error && error->code != ERROR_CANCELLED ? g_strdup(error->message) : NULL;
+    talk->complaint = error && !error_is_cancellation(error) ? g_strdup(error->message) : NULL;
     talk->desk->revision++;
 }
 

@@ -2,12 +2,6 @@
 --
 --   dymem run share/lua/focus.lua RUN "Nice [place] but the [burgers] were awful!"
 
----@class Explanation One element of what `dymem explain --json` prints.
----@field aspect string
----@field label string
----@field words string[]
----@field attention number[][] A weight for each word, for each hop.
-
 ---@param weights number[]
 ---@return integer index
 local function heaviest(weights)
@@ -21,9 +15,7 @@ end
 local run, text = ...
 assert(run and text, "give a run's name and a sentence")
 
----@type Explanation[]
-local explanations = dymem.explain(run, text)
-for _, each in ipairs(explanations) do
+for _, each in ipairs(dymem.explain(run, text)) do
   local weights = assert(each.attention[#each.attention], run .. " has no attention")
   local word = heaviest(weights)
   print(("%s is %s: %s (%.2f)"):format(each.aspect, each.label, each.words[word], weights[word]))

@@ -12,7 +12,7 @@ static Canvas draw_frame(Canvas canvas, const Scene *scene, const Heat *heat, co
 {
     Canvas inside = canvas_frame(canvas, heat->title);
     if (!heat->row_count)
-        panel_placeholder(inside, scene->run ? advice : "start a run with: train data=demo");
+        panel_placeholder(inside, scene->run ? advice : NO_RUN_ADVICE);
     return inside;
 }
 

@@ -3,7 +3,7 @@
 
 #include "sessions/figures/report.h"
 
-enum { MARGINS = 4, USUAL_WIDTH = 34, LABELS_MOST = 40 };
+enum { USUAL_WIDTH = 34, LABELS_MOST = 40 };
 
 typedef struct {
     Targets *targets;

@@ -17,13 +17,9 @@ void panel_chart(Canvas canvas, const Scene *scene, ChartKind kind, Run *const *
     if (!canvas.width)
         return;
     g_autoptr(Chart) chart = chart_of_runs(kind, runs, count, scene->desk->lens, scene->outlines);
-    Canvas inside = canvas_frame(canvas, chart->title);
-    if (chart_is_empty(chart)) {
-        panel_placeholder(inside,
-                          count && run_is_live(*runs) ? "waiting for an epoch" : "no curve");
+    Plotted plotted = panel_framed_chart(canvas, chart, count && run_is_live(*runs));
+    if (!plotted.area.width)
         return;
-    }
-    draw_legend(canvas, text_width(chart->title) + 2, canvas.width - 2, chart);
     note_lens(canvas, &chart->lens);
-    targets_add_chart(scene->targets, draw_chart(inside, chart));
+    targets_add_chart(scene->targets, plotted);
 }

@@ -27,13 +27,7 @@ void panel_best_so_far(Canvas canvas, const Scene *scene, const Board *board)
 void panel_trial_curves(Canvas canvas, const Board *board)
 {
     g_autoptr(Chart) chart = board_curves(board);
-    Canvas inside = canvas_frame(canvas, chart->title);
-    if (chart_is_empty(chart)) {
-        panel_placeholder(inside, board->sweep->workers ? "waiting for an epoch" : "no curve");
-        return;
-    }
-    draw_legend(canvas, text_width(chart->title) + 2, canvas.width - 2, chart);
-    draw_chart(inside, chart);
+    panel_framed_chart(canvas, chart, board->sweep->workers);
 }
 
 /* ---- Settings ---- */
@@ -83,8 +77,7 @@ void panel_effects(Canvas canvas, const Scene *scene, const Board *board)
     int shown = MIN(count, rows * columns);
     int first = CLAMP(board_setting_rank(board) - shown + 1, 0, count - shown);
 
-    targets_add(scene->targets, canvas, GESTURE_UP, "board setting=previous");
-    targets_add(scene->targets, canvas, GESTURE_DOWN, "board setting=next");
+    targets_add_wheel(scene->targets, canvas, "board setting=previous", "board setting=next");
     draw_importance(canvas_part(canvas, 0, 0, shown ? list : canvas.width, canvas.height), scene,
                     board, first, first + shown);
     for (int i = 0; i < shown; i++) {

@@ -5,7 +5,7 @@
 #include "sessions/figures/report.h"
 #include "sessions/figures/report_errors.h"
 
-enum { FRAME = 2, MARGINS = 4, SIDE_LEAST = 38, LIST_AMPLE = 76, LIST_ROWS_LEAST = 5 };
+enum { SIDE_LEAST = 38, LIST_AMPLE = 76, LIST_ROWS_LEAST = 5 };
 enum { BESIDE_ROWS_LEAST = 12 };
 
 /* ---- Scores ---- */
@@ -106,8 +106,7 @@ static void draw_confusions(Canvas canvas, const Scene *scene, const Matrix *mat
         g_string_append(title, " · last checkpoint");
     Canvas inside = canvas_frame(canvas, title->str);
     targets_add(scene->targets, canvas, GESTURE_CLICK, "cell all");
-    targets_add(scene->targets, canvas, GESTURE_UP, "cell previous");
-    targets_add(scene->targets, canvas, GESTURE_DOWN, "cell next");
+    targets_add_wheel(scene->targets, canvas, "cell previous", "cell next");
     if (matrix && matrix->size < inside.height && draw_matrix_least_width(matrix) <= inside.width)
         panel_matrix(inside, scene, matrix, browser->cell);
     else
@@ -187,7 +186,7 @@ static void draw_waiting(Canvas canvas, const Scene *scene)
     if (failure && text_width(failure) > inside.width)
         canvas_paragraph(inside, INK_MUTED, failure);
     else
-        panel_placeholder(inside, !scene->run ? "start a run with: train data=demo"
+        panel_placeholder(inside, !scene->run ? NO_RUN_ADVICE
                                               : failure ?: "answering the examples…");
     if (failure && json_object_size(scene->desk->errors->slice))
         panel_footnote(canvas, "Alt-0 drops the slice");

@@ -212,8 +212,7 @@ void panel_examples(Canvas canvas, Scene *scene)
     gallery_want(browser->gallery, browser->review->grades, grade_at(browser->listed, first),
                  MIN(inside.height + 2 * AHEAD + 1, count - first), scene->desk->hop - 1);
     keep_cursor_in_sight(inside, &list);
-    targets_add(scene->targets, canvas, GESTURE_UP, "example previous");
-    targets_add(scene->targets, canvas, GESTURE_DOWN, "example next");
+    targets_add_wheel(scene->targets, canvas, "example previous", "example next");
     draw_page(inside, scene, &list);
     draw_foot(canvas, browser);
 }

@@ -29,12 +29,12 @@ static int draw_hints(Canvas canvas, int x, const Binding *binding, bool typing)
 
 static void draw_keys(Canvas canvas, const Desk *desk, bool typing)
 {
-    int x = desk->talk ? draw_hints(canvas, 0, keys_of_talk(), typing) : 0;
+    int x = desk->talk ? draw_hints(canvas, 0, talk_keys, typing) : 0;
     /* However many keys a view has, there is room for the one that lists them all. */
     x = draw_hints(canvas_part(canvas, 0, 0, canvas.width - strlen("   F1 help"), 1), x,
                    keys_of_view(desk->view), typing);
     if (!desk->talk) /* which gives Ctrl-D another meaning */
-        x = draw_hints(canvas, x, keys_anywhere(), typing);
+        x = draw_hints(canvas, x, general_keys, typing);
     if (desk->scripts->len && x + (int)strlen("Lua") <= canvas.width)
         canvas_right(canvas, canvas.width, 0, INK_WARNING,
                      canvas.width - x > 14 ? "Lua is running" : "Lua");

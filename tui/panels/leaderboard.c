@@ -5,8 +5,7 @@ enum { GUTTER = 2 };
 
 static void add_wheel(Canvas canvas, const Scene *scene)
 {
-    targets_add(scene->targets, canvas, GESTURE_UP, "board trial=previous");
-    targets_add(scene->targets, canvas, GESTURE_DOWN, "board trial=next");
+    targets_add_wheel(scene->targets, canvas, "board trial=previous", "board trial=next");
 }
 
 /* A click chooses a trial, and a second one opens it. */

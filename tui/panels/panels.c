@@ -12,10 +12,20 @@ void panel_footnote(Canvas frame, const char *text)
         canvas_right(frame, frame.width - 2, frame.height - 1, INK_MUTED, " %s ", text);
 }
 
+Plotted panel_framed_chart(Canvas canvas, const Chart *chart, bool waiting)
+{
+    Canvas inside = canvas_frame(canvas, chart->title);
+    if (chart_is_empty(chart)) {
+        panel_placeholder(inside, waiting ? "waiting for an epoch" : "no curve");
+        return (Plotted){0};
+    }
+    draw_legend(canvas, text_width(chart->title) + 2, canvas.width - 2, chart);
+    return draw_chart(inside, chart);
+}
+
 void panel_wheel(Canvas frame, const Scene *scene)
 {
-    targets_add(scene->targets, frame, GESTURE_UP, "scroll up");
-    targets_add(scene->targets, frame, GESTURE_DOWN, "scroll down");
+    targets_add_wheel(scene->targets, frame, "scroll up", "scroll down");
 }
 
 Canvas panel_scroll(Canvas frame, Canvas inside, Scene *scene, int rows)

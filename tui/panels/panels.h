@@ -45,11 +45,19 @@ void panel_choices(Canvas canvas, const Scene *scene);
 
 /* ---- What panels share ---- */
 
+/* What a frame takes: of rows, and of columns. */
+enum { FRAME = 2, MARGINS = 4 };
+
+#define NO_RUN_ADVICE "start a run with: train data=demo"
+
 /* In the middle of an empty panel. */
 void panel_placeholder(Canvas inside, const char *text);
 
 /* At the right of a frame's lower edge. */
 void panel_footnote(Canvas frame, const char *text);
+
+/* A chart in its frame. One with no curve says so, or that it is `waiting` for one. */
+Plotted panel_framed_chart(Canvas canvas, const Chart *chart, bool waiting);
 
 /* Lets the wheel scroll it. */
 void panel_wheel(Canvas frame, const Scene *scene);

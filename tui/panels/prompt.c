@@ -66,7 +66,7 @@ void panel_prompt(Canvas canvas, const Scene *scene, int *cursor_x, int *cursor_
 
 void panel_choices(Canvas canvas, const Scene *scene)
 {
-    enum { GAP = 2, MARGINS = 4, FRAME = 2 };
+    enum { GAP = 2 };
     const GPtrArray *choices = scene->prompt.choices;
     if (!choices)
         return;

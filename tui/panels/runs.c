@@ -66,12 +66,11 @@ static Canvas draw_frame(Canvas canvas, const Scene *scene, const Roster *roster
         g_string_append_printf(title, " · by %s", listing->sort);
     Canvas inside = canvas_frame(canvas, title->str);
     if (!shown)
-        panel_placeholder(inside, all ? "no run passes; filter alone shows them all"
-                                      : "start a run with: train data=demo");
+        panel_placeholder(inside,
+                          all ? "no run passes; filter alone shows them all" : NO_RUN_ADVICE);
     else
         panel_footnote(canvas, "F7 ↑  F8 ↓ · F9 mark · Alt-o sort · filter TERMS");
-    targets_add(scene->targets, canvas, GESTURE_UP, "pick previous");
-    targets_add(scene->targets, canvas, GESTURE_DOWN, "pick next");
+    targets_add_wheel(scene->targets, canvas, "pick previous", "pick next");
     return inside;
 }
 

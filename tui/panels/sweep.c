@@ -1,8 +1,6 @@
 /* Where the Sweep view's panels go, and the row under them. */
 #include "tui/panels/sweep.h"
 
-#include "scripting/trials.h"
-
 enum { PANEL_LEAST = 8, PANEL_AMPLE = 9, TABLE_WIDTH = 46, SETTING_WIDTH = 8 };
 
 static void draw_welcome(Canvas canvas)
@@ -29,7 +27,7 @@ static void draw_welcome(Canvas canvas)
  * An open trial's have the whole side. An objective has none. */
 void panel_sweep(Canvas canvas, Scene *scene)
 {
-    Board *board = trials_board(scene->desk);
+    Board *board = desk_board(scene->desk);
     if (!board) {
         draw_welcome(canvas);
         return;
@@ -107,7 +105,7 @@ static int draw_gauge(Canvas canvas, const Board *board)
 
 bool panel_sweep_status(Canvas canvas, const Scene *scene)
 {
-    const Board *board = trials_board(scene->desk);
+    const Board *board = desk_board(scene->desk);
     if (!board)
         return false;
     const Sweep *sweep = board->sweep;

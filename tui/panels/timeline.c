@@ -46,7 +46,7 @@ static void draw_strip(Canvas canvas, const Timeline *timeline, double sought, T
         Pen pen = passed ? INK_ACCENT : epoch <= sought && isfinite(sought) ? INK_MUTED : INK_FAINT;
         gunichar bar = U'▁' + lround(height * (LEVELS - 1));
         canvas_put(canvas, x, 0, pen, canvas.grid->plain && epoch > sought ? U'·' : bar);
-        for (Gesture gesture = GESTURE_CLICK; targets && gesture <= GESTURE_DRAG; gesture++)
+        for (Gesture gesture = GESTURE_CLICK; gesture <= GESTURE_DRAG; gesture++)
             targets_add(targets, canvas_part(canvas, x, 0, 1, 1), gesture, "scrub %g", epoch);
     }
 }
@@ -96,12 +96,9 @@ void panel_timeline(Canvas canvas, const Attention *attention, Targets *targets)
     canvas = canvas_part(canvas, 0, canvas.height - 1, canvas.width, 1);
     draw_place(canvas_part(canvas, 0, 0, LEFT - 1, 1), attention, &timeline);
     int right = draw_score(canvas, &timeline) + 2;
-    if (targets) {
-        targets_add(targets, canvas, GESTURE_CLICK, "scrub play");
-        targets_add(targets, canvas, GESTURE_RIGHT_CLICK, "scrub now");
-        targets_add(targets, canvas, GESTURE_UP, "scrub back");
-        targets_add(targets, canvas, GESTURE_DOWN, "scrub on");
-    }
+    targets_add(targets, canvas, GESTURE_CLICK, "scrub play");
+    targets_add(targets, canvas, GESTURE_RIGHT_CLICK, "scrub now");
+    targets_add_wheel(targets, canvas, "scrub back", "scrub on");
     draw_strip(canvas_part(canvas, LEFT, 0, canvas.width - LEFT - right, 1), &timeline,
                attention->epoch, targets);
 }

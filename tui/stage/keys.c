@@ -87,7 +87,7 @@ static bool hold_b(Press *press, bool held)
         press->stage->holds_b = is_b && !held;
         return is_b;
     }
-    if (keys_find(keys_of_talk(), press->key, false))
+    if (keys_find(talk_keys, press->key, false))
         return false;
     if (!g_ascii_iscntrl(*press->bytes->str)) {
         prompt_type("b", 1);
@@ -104,7 +104,7 @@ static void press_on_stage(Press *press, bool held_b)
     if ((slide_takes_typing(talk_slide(press->talk)) && hold_b(press, held_b)) ||
         is(press, "Ctrl-Z") || (is(press, "Esc") && !prompt_wants_escape()))
         return;
-    const char *line = keys_find(keys_of_talk(), press->key, press->typing);
+    const char *line = keys_find(talk_keys, press->key, press->typing);
     if (line)
         move(press, line);
     else if (is(press, "Ctrl-C"))

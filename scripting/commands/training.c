@@ -1,8 +1,11 @@
-#include "scripting/steer.h"
+/* Commands that start and steer runs. */
+#include "scripting/commands/areas.h"
 
+#include "scripting/commands/sweeps.h"
 #include "sessions/figures/report.h"
 #include "sessions/group.h"
 #include "sessions/sweep.h"
+#include "sessions/sweep/options.h"
 
 enum { MOST_SEEDS = 100 };
 
@@ -17,18 +20,14 @@ static Job *with_on_epoch(Handler *handler, const Call *call, GError **error)
 
 static Job *start_training(const Call *call, GError **error)
 {
-    const char *seeds = call_option(call, "seeds");
-    guint64 count = 1;
-    if (seeds && !g_ascii_string_to_unsigned(seeds, 10, 1, MOST_SEEDS, &count, NULL)) {
-        (void)FAIL_USAGE(error, "seeds must be a whole number from 1 to %d, not \"%s\"", MOST_SEEDS,
-                         seeds);
+    int seeds = 0;
+    if (!option_whole(call->options, "seeds", 1, MOST_SEEDS, &seeds, error))
         return NULL;
-    }
-    return seeds ? workbench_train_seeds(call->workbench, call->settings, (int)count, error)
+    return seeds ? workbench_train_seeds(call->workbench, call->settings, seeds, error)
                  : run_job(workbench_train(call->workbench, call->settings, error));
 }
 
-Job *steer_train(const Call *call, GError **error)
+static Job *handle_train(const Call *call, GError **error)
 {
     return with_on_epoch(start_training, call, error);
 }
@@ -38,7 +37,7 @@ static Job *start_fork(const Call *call, GError **error)
     return run_job(workbench_fork(call->workbench, call->run, call->settings, error));
 }
 
-Job *steer_fork(const Call *call, GError **error)
+static Job *handle_fork(const Call *call, GError **error)
 {
     return with_on_epoch(start_fork, call, error);
 }
@@ -49,7 +48,7 @@ static Job *give_order(const Call *call, RunOrder order, GError **error)
                      : group_order(call->workbench, call->runs, order, call->settings, error);
 }
 
-Job *steer_pause(const Call *call, GError **error)
+static Job *handle_pause(const Call *call, GError **error)
 {
     return give_order(call, ORDER_PAUSE, error);
 }
@@ -67,7 +66,7 @@ static Job *order_resuming(const Call *call, GError **error)
     return give_order(call, ORDER_RESUME, error);
 }
 
-Job *steer_resume(const Call *call, GError **error)
+static Job *handle_resume(const Call *call, GError **error)
 {
     bool live = call->run && run_is_live(call->run);
     for (guint i = 0; i < call->runs->len; i++)
@@ -78,38 +77,15 @@ Job *steer_resume(const Call *call, GError **error)
     return with_on_epoch(order_resuming, call, error);
 }
 
-Job *steer_stop(const Call *call, GError **error)
+static Job *handle_stop(const Call *call, GError **error)
 {
     return call->sweep ? sweep_stop(call->workbench, call->sweep)
                        : give_order(call, ORDER_STOP, error);
 }
 
-Job *steer_set(const Call *call, GError **error)
+static Job *handle_set(const Call *call, GError **error)
 {
     return give_order(call, ORDER_SET, error);
-}
-
-Job *steer_rename(const Call *call, GError **error)
-{
-    return done_if(workbench_rename(call->workbench, call->run, call->words[0], error));
-}
-
-Job *steer_note(const Call *call, GError **error)
-{
-    return done_if(workbench_annotate(call->workbench, call->run, call->words[0], error));
-}
-
-Job *steer_remove(const Call *call, GError **error)
-{
-    const char *vectors = call_option(call, "vectors");
-    if (!vectors == !call->words[0]) {
-        (void)FAIL_USAGE(error, "remove needs either the names of runs, or vectors=");
-        return NULL;
-    }
-    if (vectors)
-        return workbench_remove_vectors(call->workbench, vectors, error);
-    json_t *value = workbench_remove(call->workbench, call->words[0], error);
-    return value ? job_ready(value, NULL) : NULL;
 }
 
 static void report_group(json_t *group, Figures *figures)
@@ -130,7 +106,8 @@ static void report_group(json_t *group, Figures *figures)
     report_runs(runs, figures);
 }
 
-void steer_report_training(json_t *value, Figures *figures)
+/* A run's summary, or a group's; nothing for a run that was only unpaused. */
+static void report_training(json_t *value, Figures *figures)
 {
     if (json_object_get(value, "runs"))
         report_group(value, figures);
@@ -138,13 +115,46 @@ void steer_report_training(json_t *value, Figures *figures)
         report_run(value, figures);
 }
 
-void steer_report_removal(json_t *value, Figures *figures)
-{
-    json_t *removed = json_object_get(value, "removed");
-    g_autoptr(GString) line =
-        g_string_new(json_array_size(removed) ? "removed" : "nothing to remove");
-    for (size_t i = 0; i < json_array_size(removed); i++)
-        g_string_append_printf(line, "%s %s", i ? "," : "",
-                               json_string_value(json_array_get(removed, i)));
-    figures_say(figures, INK_TEXT, "%s", line->str);
-}
+// clang-format off
+#define ON_EPOCH {"on_epoch", .help = "In Lua, a function to call after each epoch", .function = true}
+
+const Command training_commands[] = {
+    {"train", {SOURCE},
+     {{"seeds", .help = "Train a group of this many runs, whose seeds count up from seed"},
+      {"defaults", true, .help = "With false, the defaults of init.lua do not apply"},
+      ON_EPOCH},
+     .takes = TAKES_ALL_SETTINGS,
+     .summary = "Start a run",
+     .details = "FILE is short for train=FILE, or for data=NAME. "
+                "At the prompt it trains in the background; the shell and Lua wait for its end. "
+                "It queues while every core has a run. "
+                "The model of the best epoch on dev is saved in the workspace.",
+     .example = "train model=holo data=demo hops=2",
+     .handler = handle_train, .report = report_training, .background = true},
+    {"fork", {RUN}, {ON_EPOCH}, .takes = TAKES_ALL_SETTINGS,
+     .summary = "Start a run from another's weights",
+     .details = "It has the other's settings, but for those given. They may name other data, but "
+                "not change the model's shape.",
+     .example = "fork holo-1 lr=1e-4 epochs=5",
+     .handler = handle_fork, .report = report_training, .takes_model = true, .background = true},
+    {"set", {RUN}, .takes = TAKES_LIVE_SETTINGS,
+     .summary = "Change a live run's settings, from its next step",
+     .example = "set holo-1 lr=3e-4",
+     .handler = handle_set, .takes_group = true},
+    {"pause", {RUN},
+     .summary = "Hold a run between two steps",
+     .handler = handle_pause, .takes_group = true},
+    {"resume", {RUN}, {ON_EPOCH, SWEEP_EFFORT}, .takes = TAKES_RESUMING_SETTINGS,
+     .summary = "Let a paused, stopped or interrupted run go on, or a sweep",
+     .details = "It ends with the weights that it would have had without the break. Its files must "
+                "hold what they did; name them if they have moved. trials= or time= gives a "
+                "sweep a new budget, even once it has finished.",
+     .example = "resume holo-1 epochs=50",
+     .handler = handle_resume, .report = report_training, .takes_group = true,
+     .takes_sweep = true, .background = true},
+    {"stop", {RUN},
+     .summary = "End a run now, and keep its best model; or stop a sweep's workers",
+     .handler = handle_stop, .takes_group = true, .takes_sweep = true},
+    {0},
+};
+// clang-format on

@@ -1,8 +1,10 @@
-#include "scripting/exporting.h"
+/* The `export` command: works out what is to be written, and for attention, of what. */
+#include "scripting/commands/areas.h"
 
 #include "scripting/lens.h"
 #include "scripting/shading.h"
 #include "sessions/export.h"
+#include "sessions/figures/report.h"
 
 /* The first of these options that the call has, or NULL. */
 static const char *first_given(const Call *call, const char *const *names)
@@ -21,8 +23,7 @@ static const char *attention_option(const Call *call)
     return first_given(call, asking_options) ?: first_given(call, showing_options);
 }
 
-/* `what` as given; or else attention if an option implies it, or it is on screen and fits the file.
- */
+/* `what` as given; or else attention, if an option implies it or it is on screen and fits. */
 static const char *what_is_meant(const Call *call, GError **error)
 {
     const char *what = call_option(call, "what"), *path = call->words[0];
@@ -82,7 +83,7 @@ static Job *export_attention(const Call *call, Export export, GError **error)
     return explained ? export_start(call->workbench, export) : NULL;
 }
 
-Job *exporting_handle(const Call *call, GError **error)
+static Job *handle_export(const Call *call, GError **error)
 {
     Export export = {call->runs, call->words[0], what_is_meant(call, error),
                      .lens = call->desk->lens};
@@ -100,3 +101,22 @@ Job *exporting_handle(const Call *call, GError **error)
     return lens_adjust(&export.lens, call, whole, error) ? export_start(call->workbench, export)
                                                          : NULL;
 }
+
+// clang-format off
+const Command export_commands[] = {
+    {"export", {{ARGUMENT_RUNS, "RUNS", .optional = true}, {.kind = ARGUMENT_FILE, .name = "FILE"}},
+     {{"what", .help = "For .svg: curves, loss, score, confusion or attention. For .md, .tex and .csv: "
+                       "results or labels; .tex also attention, and .csv is otherwise metrics"},
+      SMOOTH, SCALE, ZOOM,
+      {"text", .help = "The sentence whose attention to write, with its terms in brackets"},
+      ASPECT, SHADING,
+      {"theme", .help = "For attention: light, dark, safe-light or safe-dark"}},
+     .summary = "Write a model, metrics, a figure or a table",
+     .details = "FILE ends in .safetensors, .csv, .svg, .html, .md or .tex, or is a folder/ for "
+                "TensorBoard. RUNS are runs, groups or patterns such as holo-*, with commas between. "
+                "In the Attention view, .svg, .html and .tex hold what is on screen.",
+     .example = "export holo-1,memnn-2 results.tex",
+     .handler = handle_export, .report = report_export, .takes_model = true},
+    {0},
+};
+// clang-format on
