@@ -3,10 +3,10 @@
 #include "datasets/bounds.h"
 #include "datasets/labels.h"
 
-static void count_skipped(Dataset *dataset, const char *reason)
+void count_skipped(json_t *skipped, const char *reason)
 {
-    json_int_t count = json_integer_value(json_object_get(dataset->skipped, reason));
-    json_object_set_new(dataset->skipped, reason, json_integer(count + 1));
+    json_int_t count = json_integer_value(json_object_get(skipped, reason));
+    json_object_set_new(skipped, reason, json_integer(count + 1));
 }
 
 static const char *intern(Dataset *dataset, const char *text)
@@ -22,7 +22,7 @@ static bool take(Dataset *dataset, GHashTable *labels, const Record *record,
     if (!g_strcmp0(record->problem, PROBLEM_LONG))
         return FAIL(error, "the text is longer than the limit of %d bytes", MAX_TEXT_BYTES);
     if (record->problem) {
-        count_skipped(dataset, record->problem);
+        count_skipped(dataset->skipped, record->problem);
         return true;
     }
     bool listed = options->labels && *options->labels;
@@ -30,7 +30,7 @@ static bool take(Dataset *dataset, GHashTable *labels, const Record *record,
         return FAIL(error,
                     "the row has no label; to skip such rows, list the labels to keep in labels=");
     if (!example.label) {
-        count_skipped(dataset, "no label");
+        count_skipped(dataset->skipped, "no label");
         return true;
     }
     if (!listed && label_is_missing(example.label))
@@ -127,9 +127,9 @@ static void sift(Dataset *dataset, const ReadOptions *options)
             example.begin = example.end = 0;
         if (wanted ? !g_hash_table_contains(wanted, example.label)
                    : g_str_equal(example.label, "conflict")) {
-            count_skipped(dataset, example.label);
+            count_skipped(dataset->skipped, example.label);
         } else if (dataset->task == TASK_TERM && !example.end) {
-            count_skipped(dataset, PROBLEM_ABSENT);
+            count_skipped(dataset->skipped, PROBLEM_ABSENT);
         } else {
             g_hash_table_add(labels, (char *)example.label);
             examples[kept++] = example;

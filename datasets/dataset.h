@@ -27,3 +27,6 @@ Dataset *dataset_new(void);
 
 /* Whether aspects are terms or categories, by how many of the examples have offsets. */
 Task dataset_task_of_aspects(const GArray *examples);
+
+/* Adds one to an object of counts by reason. */
+void count_skipped(json_t *skipped, const char *reason);

@@ -1,5 +1,4 @@
-/* A file or a pipe as it is stored, with one block of read-ahead that a decompressor may consume.
- */
+/* A file or a pipe as it is stored, with a block of read-ahead that a decompressor may consume. */
 #pragma once
 
 #include "datasets/progress.h"

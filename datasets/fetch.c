@@ -155,8 +155,7 @@ static bool fetch_file(Transfer *transfer, const Places *places, int *downloaded
     if (!download_checked(transfer, places->downloads, error) ||
         !partial_commit(partial, path, error))
         return false;
-    if (downloaded)
-        ++*downloaded;
+    ++*downloaded;
     return true;
 }
 
@@ -165,8 +164,7 @@ bool fetch_entry(const Places *places, const CatalogueEntry *entry, int *downloa
 {
     const CatalogueFile *files = (CatalogueFile *)entry->files->data;
     Transfer transfer = {.progress = progress};
-    if (downloaded)
-        *downloaded = 0;
+    *downloaded = 0;
     for (guint i = 0; i < entry->files->len; i++)
         transfer.total += files[i].bytes;
     for (guint i = 0; i < entry->files->len; transfer.before += files[i++].bytes) {

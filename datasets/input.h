@@ -18,8 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 /* The next line without its end; `line->begin` is NULL when there are no more. */
 bool input_raw_line(Input *input, Span *line, GError **error);
 
-/* The same, but once `size` bytes have come it gives those, and does not wait for the line's end.
- */
+/* The same, but once `size` bytes have come it gives those, without waiting for the end. */
 bool input_glance(Input *input, size_t size, Span *line, GError **error);
 
 /* The next line, where one that is not UTF-8 is an error. */

@@ -28,9 +28,8 @@ typedef struct Lexicon Lexicon;
  * each of its files, tagged with its encoding. */
 GStrv lexicon_locate(const Places *places, const char *list, GError **error);
 
-/* `paths` ends in NULL, and each may end in tags: @positive, @negative, @pmi, or an encoding such
- * as
- * @latin1. `encoding`, which may be NULL, is for those that name none. */
+/* `paths` ends in NULL, and each may end in tags: @positive, @negative, @pmi, or an encoding, as in
+ * words.txt@latin1. `encoding`, which may be NULL, is for those that name none. */
 Lexicon *lexicon_read(const char *const *paths, const char *encoding, Progress *progress,
                       GError **error);
 void lexicon_free(Lexicon *lexicon);

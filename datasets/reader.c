@@ -97,8 +97,7 @@ static bool spells(Span span, const char *term)
     return g_string_equal(left, right);
 }
 
-/* Offsets count from the start of the cell, or, if a stray space was put there since, of the text.
- */
+/* Offsets count from the start of the cell; or of the text, if a stray space has come since. */
 static const char *place_by_offsets(Reader *reader, Example *example)
 {
     long from, to;
@@ -213,8 +212,7 @@ static bool read_record(Reader *reader, const Record **record, GError **error)
     if (table->names->len != reader->known_names && !learn_columns(reader, error))
         return false;
     fill_record(reader);
-    /* A malformed row is one answer lost to prediction, but casts doubt on a whole training file.
-     */
+    /* A malformed row costs prediction one answer, but casts doubt on a whole training file. */
     if (table->problem && !table->options->unlabelled) {
         (void)FAIL(error, "%s", table->problem);
         reader_blame(reader, error);

@@ -162,15 +162,10 @@ bool source_select(Source *source, const char *member, GError **error)
     return source->selected = walk_zip(source, member, error);
 }
 
-static bool source_has(const Source *source, const char *member)
-{
-    return source->members &&
-           g_ptr_array_find_with_equal_func(source->members, member, g_str_equal, NULL);
-}
-
 bool source_is_workbook(const Source *source)
 {
-    return source_has(source, "xl/workbook.xml");
+    return source->members &&
+           g_ptr_array_find_with_equal_func(source->members, "xl/workbook.xml", g_str_equal, NULL);
 }
 
 static bool select_only_member(Source *source, GError **error)
@@ -248,9 +243,7 @@ static bool open_source(Source *source, const char *path, Progress *progress, GE
     g_autofree char *file = source_file(path);
     const char *member = path[strlen(file)] ? path + strlen(file) + 1 : NULL;
     source->name = g_strdup(g_str_equal(path, "-") ? "standard input" : path);
-    if (!feed_open(&source->feed, file, source->name, progress, error))
-        return false;
-    if (!unpack(source, error))
+    if (!feed_open(&source->feed, file, source->name, progress, error) || !unpack(source, error))
         return false;
     if (!source->members)
         return !member || FAIL(error, "%s is not a zip, so it holds no %s", file, member);

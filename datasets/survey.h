@@ -8,9 +8,8 @@
  *  "texts", "words",                                   how many different ones
  *  "lengths": {"min", "median", "mean", "p95", "max"}, of those texts, in tokens
  *  "balance": {name: share},
- *  "majority": {"label", "accuracy", "f1"},            always giving the commonest label that
- * counts "coverage": {"words", "tokens"}}                    that have vectors; absent if `vectors`
- * is NULL */
+ *  "majority": {"label", "accuracy", "f1"},            of always giving the commonest scored label
+ *  "coverage": {"words", "tokens"}}                    that have vectors, if `vectors` is given */
 json_t *survey_dataset(const Dataset *dataset, const Vectors *vectors);
 
 /* How many different texts two arrays of Example share, when compared by their tokens. */

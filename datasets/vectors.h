@@ -17,8 +17,7 @@ static inline int row_padded(int floats)
 
 typedef struct Vectors Vectors;
 
-/* Opens the store of the file at `path`, importing it into `folder` first if this content is new.
- */
+/* Opens the store of the file at `path`, importing it into `folder` if this content is new. */
 Vectors *vectors_import(const char *path, const char *folder, Progress *progress, GError **error);
 
 /* Opens the store in `folder` that vectors_id() named. */
@@ -30,8 +29,7 @@ GBytes *vectors_words(const Vectors *vectors, int count);
 /* Those vectors again, in memory. The caller fills `*rows`, which start as zeros. */
 Vectors *vectors_restore(const char *id, GBytes *words, int dim, float **rows, GError **error);
 
-/* The ids of the stores in `folder`; and deleting one, which those who have it open do not notice.
- */
+/* The ids of the stores in `folder`; and deleting one, which its readers do not notice. */
 GStrv vectors_stores(const char *folder);
 bool vectors_remove(const char *id, const char *folder, GError **error);
 

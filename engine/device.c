@@ -4,8 +4,7 @@
 #include "engine/cuda/cuda.h"
 #include "engine/trainer.h"
 
-/* Multiply-adds of a run's forward passes: some seconds of the CPU, where starting CUDA takes one.
- */
+/* Multiply-adds of a run's forward passes: some seconds of the CPU. Starting CUDA takes one. */
 #define WORTH_A_GPU 1e11
 
 /* An op with no matrix is bound by memory, so each number it makes costs about this many. */

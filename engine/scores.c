@@ -143,6 +143,7 @@ static json_t *majority_to_json(const Scores *scores)
 json_t *scores_to_json(const Scores *scores)
 {
     int labels = scores->model->label_count;
+    json_t *names = json_array();
     json_t *confusion = json_array();
     json_t *per_label = json_array();
     for (int gold = 0; gold < labels; gold++) {
@@ -150,13 +151,13 @@ json_t *scores_to_json(const Scores *scores)
         for (int predicted = 0; predicted < labels; predicted++)
             json_array_append_new(row, json_integer(scores->count[gold * labels + predicted]));
         json_array_append_new(confusion, row);
+        json_array_append_new(names, json_string(scores->model->labels[gold]));
         LabelScores one = label_scores(scores, gold);
         json_array_append_new(per_label,
                               json_pack("{sf sf sf sI}", "f1", one.f1, "precision", one.precision,
                                         "recall", one.recall, "support", (json_int_t)one.given));
     }
     LabelScores mean = mean_scores(scores);
-    json_t *names = names_to_json(scores->model->labels);
     json_t *scored = scores->scored ? names_to_json(scores->scored) : NULL;
     return json_pack("{sf sf sf sf so? so* ss sI so so so so so* so*}", "f1", mean.f1, "precision",
                      mean.precision, "recall", mean.recall, "accuracy", accuracy(scores), "loss",

@@ -1,5 +1,4 @@
-/* The commands and settings as the Lua language server reads them: share/lua/library/commands.lua.
- */
+/* The commands and settings for the Lua language server: share/lua/library/commands.lua. */
 #pragma once
 
 /* With no final line feed. */

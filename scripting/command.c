@@ -137,21 +137,17 @@ static const char *setting_for_phrase(const char *key)
 
 static bool refuse_key(const Command *command, const char *key, GError **error)
 {
-    if (command->takes >= TAKES_ALL_SETTINGS) {
-        g_auto(GStrv) known = command_keys(command);
-        bool exists = setting_find(key, NULL);
-        const char *near = exists ? NULL : nearest_name(key, (const char *const *)known);
-        const char *meant = exists ? NULL : near ?: setting_for_phrase(key);
-        if (meant && (!near || command_option(command, meant)))
-            return FAIL_USAGE(error, "%s takes no %s=; did you mean %s?", command->name, key,
-                              meant);
-        const Setting *setting = setting_find(key, error);
-        return setting && setting_check_live(setting, error);
-    }
     g_auto(GStrv) keys = command_keys(command);
-    const char *nearest = nearest_name(key, (const char *const *)keys);
-    if (nearest)
-        return FAIL_USAGE(error, "%s takes no %s=; did you mean %s?", command->name, key, nearest);
+    const char *meant = nearest_name(key, (const char *const *)keys);
+    if (command->takes >= TAKES_ALL_SETTINGS) {
+        const Setting *setting = setting_find(key, NULL);
+        if (setting)
+            return setting_check_live(setting, error);
+        if (meant ? !command_option(command, meant) : !(meant = setting_for_phrase(key)))
+            return setting_find(key, error); /* which has its own suggestion */
+    }
+    if (meant)
+        return FAIL_USAGE(error, "%s takes no %s=; did you mean %s?", command->name, key, meant);
     return FAIL_USAGE(error, "%s takes no %s=; see help %s", command->name, key, command->name);
 }
 
@@ -211,7 +207,7 @@ static bool bind_words(const Request *request, char **words, const char **run, G
 {
     const Argument *argument = request->command->arguments;
     char **word = request->words;
-    if (argument->kind == ARGUMENT_RUN || argument->kind == ARGUMENT_RUNS) {
+    if (argument_is_run(argument)) {
         argument++;
         if (request->count > (argument->kind && !argument->optional))
             *run = *word++;
@@ -272,12 +268,15 @@ static Job *call_handler(const Request *request, Desk *desk, GError **error)
     g_auto(GStrv) words = g_new0(char *, request->count + 1);
     json_auto_t *options = json_object(), *settings = json_object();
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    Call call = {desk,          desk->workbench,
-                 NULL,          runs,
-                 words,         options,
-                 settings,      request->stream,
-                 request->json, request->functions,
-                 .sweep = NULL};
+    Call call = {.desk = desk,
+                 .workbench = desk->workbench,
+                 .runs = runs,
+                 .words = words,
+                 .options = options,
+                 .settings = settings,
+                 .stream = request->stream,
+                 .json = request->json,
+                 .functions = request->functions};
     const char *run = NULL;
     if (command->screen_only && !desk->has_screen) {
         (void)FAIL_USAGE(error, "%s works only in the workbench", command->name);

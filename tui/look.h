@@ -16,8 +16,7 @@ typedef struct {
     ThemeChoice choice;
 } Look;
 
-/* For the whole screen of a terminal with `count` colours, as the environment would have it used.
- */
+/* For the whole screen of a terminal with `count` colours, as the environment allows. */
 Look look_new(int count, ThemeChoice choice);
 
 /* For a stream, from the environment alone. One that is no terminal gets no colour. */

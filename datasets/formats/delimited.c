@@ -166,8 +166,7 @@ static bool delimited_ready(Table *table)
     return input_ready(table->input, 1, blank_is_row(table), '"');
 }
 
-/* Tries each of the first lines with each separator, but waits for no line that it can do without.
- */
+/* Tries the first lines with each separator, but waits for no line that it can do without. */
 static bool find_header(Table *table, Header *header, char *separator, GError **error)
 {
     enum { MOST_BYTES = 1 << 20 };

@@ -76,8 +76,7 @@ void table_end_cell(Table *table);
 /* Reads the next line that is not blank, as the row's first; if there is none, sets `ended`. */
 bool table_start_row(Table *table, Span *line, GError **error);
 
-/* The first line that is not blank, or the start of it: a document may be one line of any length.
- */
+/* The first line that is not blank, or its start: a document may be one line of any length. */
 bool table_glance(Table *table, Span *line, GError **error);
 
 /* Whether looking a line ahead would wait on a sender who may be waiting for an answer. */

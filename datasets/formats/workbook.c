@@ -224,8 +224,7 @@ static bool workbook_next(Table *table, GError **error)
 {
     if (!read_row(table, error))
         return false;
-    /* A cell beyond the header cannot have slipped there, as in CSV: it is a column with no name.
-     */
+    /* A cell beyond the header cannot have slipped there, as in CSV: its column has no name. */
     guint width = table->cells->len;
     while (width > table->names->len && !*table_cell(table, width - 1))
         width--;

@@ -13,8 +13,7 @@ Xml *xml_new(Span document, const char *name, bool decoded);
 void xml_free(Xml *xml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Xml, xml_free)
 
-/* The next element of this name, with all that is inside it, until the next call; NULL at the end.
- */
+/* The next element of this name, with all inside it, until the next call; NULL at the end. */
 bool xml_next(Xml *xml, const char *name, const xmlNode **element, GError **error);
 
 /* How much of the document has been read. */

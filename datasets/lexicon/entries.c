@@ -130,8 +130,7 @@ Entries *entries_open(const char *path, const char *encoding, Progress *progress
     return NULL;
 }
 
-/* "total" is a word too, so its score must be the sum of those above, which were perhaps rounded.
- */
+/* "total" is a word too, so its score must be the sum of those above, give or take rounding. */
 static bool is_total(const Entries *entries)
 {
     double slack = 0.01 * MAX(fabs(entries->sum), 1);

@@ -11,8 +11,11 @@
  *
  * An entry, from its highest bit down; the first two fields are its key:
  *
- *     56 bits   the top of h(n), where h(0) = 0, and h(i) is XXH3-64 of the i-th folded word's
- * UTF-8 with the seed h(i - 1) 2 bits   n - 1 3 bits   Prior.bin 3 bits   Prior.manual
+ *     56 bits   the top of h(n), where h(0) = 0, and h(i) is XXH3-64 of the i-th folded
+ *               word's UTF-8 with the seed h(i - 1)
+ *     2 bits    n - 1
+ *     3 bits    Prior.bin
+ *     3 bits    Prior.manual
  */
 #include "datasets/lexicon/index.h"
 

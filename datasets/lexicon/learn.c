@@ -1,5 +1,6 @@
 #include "datasets/lexicon/learn.h"
 
+#include "datasets/dataset.h"
 #include "datasets/entity.h"
 #include "datasets/labels.h"
 #include "datasets/lexicon/entries.h"
@@ -111,15 +112,6 @@ static bool name_side(Learner *learner, Side side, const char *given, const char
     return true;
 }
 
-static void skip(Learner *learner, const char *reason)
-{
-    json_t *count = json_object_get(learner->skipped, reason);
-    if (count)
-        json_integer_set(count, json_integer_value(count) + 1);
-    else
-        json_object_set_new(learner->skipped, reason, json_integer(1));
-}
-
 /* A seed that is listed on both sides, as one of NRC's is, decides nothing. */
 static Side side_by_seeds(Learner *learner)
 {
@@ -131,7 +123,7 @@ static Side side_by_seeds(Learner *learner)
     }
     if (side == SIDE_NEGATIVE || side == SIDE_POSITIVE)
         return side;
-    skip(learner, side ? "seeds of both polarities" : "no seed");
+    count_skipped(learner->skipped, side ? "seeds of both polarities" : "no seed");
     return SIDE_NONE;
 }
 
@@ -145,14 +137,15 @@ static Side side_by_label(Learner *learner, const char *label)
     g_autofree char *shown = unicode_excerpt(label ?: "");
     g_autofree char *reason = label ? g_strconcat("label ", shown, NULL) : g_strdup("no label");
     bool has_room = json_object_size(learner->skipped) < MOST_REASONS;
-    skip(learner, has_room || json_object_get(learner->skipped, reason) ? reason : "other labels");
+    count_skipped(learner->skipped,
+                  has_room || json_object_get(learner->skipped, reason) ? reason : "other labels");
     return SIDE_NONE;
 }
 
 static Side side_of(Learner *learner, const Record *record, Side tagged)
 {
     if (record->problem) {
-        skip(learner, record->problem);
+        count_skipped(learner->skipped, record->problem);
         return SIDE_NONE;
     }
     /* Tweets are collected with their entities still in, and "&lt;3" should count as "<3". */

@@ -41,8 +41,8 @@ static Job *handle_fetch(const Call *call, G_GNUC_UNUSED GError **error)
 
 static Job *handle_data(const Call *call, G_GNUC_UNUSED GError **error)
 {
-    bool rows = json_is_true(json_object_get(call->options, "rows"));
-    return workbench_survey(call->workbench, call->words[0], call->settings, rows, call->stream);
+    return workbench_survey(call->workbench, call->words[0], call->settings,
+                            call_flag(call, "rows"), call->stream);
 }
 
 static Job *handle_lexicon(const Call *call, G_GNUC_UNUSED GError **error)

@@ -11,7 +11,6 @@ typedef Job *Starter(Desk *desk, void *data, GError **error);
  * the script is interrupted the job is cancelled. It raises no Lua error; see host_return(). */
 json_t *errand_run(lua_State *lua, Starter *start, void *data, GError **error);
 
-/* The same for a command. Unless it is to `wait`, the value only names what was started, and has
- * the
- * "(ticket)" of its job among the host's. */
+/* The same for a command. Unless it is to `wait`, the value only names what was started, and gives
+ * the "(ticket)" of its job among the host's. */
 json_t *errand_ask(lua_State *lua, const Request *request, bool wait, GError **error);

@@ -28,8 +28,7 @@ bool host_must_end(const Host *host)
 static void end_if_asked(lua_State *lua, G_GNUC_UNUSED lua_Debug *where)
 {
     bool ending = host_must_end(host_of(lua));
-    /* From then on every instruction fails, so that a loop around pcall cannot swallow the error.
-     */
+    /* From then on every instruction fails, so a loop around pcall cannot swallow the error. */
     int period = ending ? 1 : HOOK_PERIOD;
     if (lua_gethookcount(lua) != period)
         lua_sethook(lua, end_if_asked, LUA_MASKCOUNT, period);

@@ -78,6 +78,12 @@ load helpers
     holds '. == []'
 }
 
+@test "a fault of the file system is never taken for an interruption" {
+    # The workspace's path is just short enough, and its runs' are too long.
+    local deep=$PWD/$(printf '%0200d/' {1..21})
+    refuses 1 "File name too long" train "${QUICK[@]}" "workspace=${deep::4080}"
+}
+
 @test "figures go to stdout and notes to stderr, with no escapes in either" {
     TERM=xterm-256color dymem train "${QUICK[@]}" name=quick >out 2>err
     grep -q '^quick finished.*dev macro-F1' out

@@ -20,8 +20,7 @@ static gunichar take_glyph(const char **text)
     return !valid || g_unichar_iscntrl(glyph) || reorders ? REPLACEMENT : glyph;
 }
 
-/* The C library has the last word, since ncurses asks it; outside UTF-8 locales it does not know.
- */
+/* The C library has the last word, as ncurses asks it; outside UTF-8 it does not know. */
 static int glyph_width(gunichar glyph)
 {
     int width = glyph < 0x80 ? 1 : wcwidth(glyph);

@@ -1,5 +1,4 @@
-/* A shell command that can be copied from the screen: every row but the last ends in a backslash.
- */
+/* A shell command to be copied from the screen: every row but the last ends in a backslash. */
 #include "tui/draw/draw.h"
 
 enum { INDENT = 4, LEAST_WIDTH = 12 };

@@ -2,8 +2,7 @@
 
 enum { NAMED_AXIS = 24 };
 
-/* The axis runs from the middle of the last row to the middle of the first, where its labels are.
- */
+/* The axis runs from the middle of the last row to that of the first, where its labels are. */
 int plot_row(Canvas area, const Axis *y, double value)
 {
     int count = (area.height - 1) * 4 + 1;

@@ -12,8 +12,7 @@ typedef struct {
 typedef struct {
     Canvas area;
     Axis x, y;
-    bool
-        sparse; /* there is room for each dot to be a bullet, which shows from the back of a hall */
+    bool sparse; /* each dot has room to be a bullet, which shows from the back of a hall */
     Spot *spots; /* one for each cell */
 } Field;
 

@@ -230,32 +230,6 @@ function dymem.compare(run, other, options) end
 ---@return any
 function Run:compare(other, options) end
 
----@class dymem.options.export: dymem.Options
----@field what? dymem.Word # For .svg: curves, loss, score, confusion or attention. For .md, .tex and .csv: results or labels; .tex also attention, and .csv is otherwise metrics
----@field smooth? dymem.Word # A half-life in epochs; auto smooths only the training loss; or next
----@field scale? dymem.Word # Of the loss: log, linear or next
----@field zoom? dymem.Word # in, out, all, or epochs such as 2..8
----@field text? dymem.Word # The sentence whose attention to write, with its terms in brackets
----@field aspect? dymem.Word # A term to look for in the text, or a category such as food
----@field method? dymem.Word # attention, leave-one-out or integrated-gradients
----@field hop? dymem.Word # A number from 1, last, all, or auto for all if they fit
----@field parts? boolean # Show what each hop is made of, and the distance term apart
----@field weights? boolean # Show each word's number
----@field theme? dymem.Word # For attention: light, dark, safe-light or safe-dark
-
---- Write a model, metrics, a figure or a table. FILE ends in .safetensors, .csv, .svg, .html, .md or .tex, or is a folder/ for TensorBoard. RUNS are runs, groups or patterns such as holo-*, with commas between. In the Attention view, .svg, .html and .tex hold what is on screen.
----@param runs? dymem.Word|dymem.options.export
----@param file? dymem.Word|dymem.options.export
----@param options? dymem.options.export
----@return any
-function dymem.export(runs, file, options) end
-
---- Write a model, metrics, a figure or a table. FILE ends in .safetensors, .csv, .svg, .html, .md or .tex, or is a folder/ for TensorBoard. RUNS are runs, groups or patterns such as holo-*, with commas between. In the Attention view, .svg, .html and .tex hold what is on screen.
----@param file? dymem.Word|dymem.options.export
----@param options? dymem.options.export
----@return any
-function Run:export(file, options) end
-
 ---@class dymem.options.rename: dymem.Options
 
 --- Give a run another name.
@@ -294,6 +268,32 @@ function Run:note(text, options) end
 ---@param options? dymem.options.remove
 ---@return any
 function dymem.remove(runs, options) end
+
+---@class dymem.options.export: dymem.Options
+---@field what? dymem.Word # For .svg: curves, loss, score, confusion or attention. For .md, .tex and .csv: results or labels; .tex also attention, and .csv is otherwise metrics
+---@field smooth? dymem.Word # A half-life in epochs; auto smooths only the training loss; or next
+---@field scale? dymem.Word # Of the loss: log, linear or next
+---@field zoom? dymem.Word # in, out, all, or epochs such as 2..8
+---@field text? dymem.Word # The sentence whose attention to write, with its terms in brackets
+---@field aspect? dymem.Word # A term to look for in the text, or a category such as food
+---@field method? dymem.Word # attention, leave-one-out or integrated-gradients
+---@field hop? dymem.Word # A number from 1, last, all, or auto for all if they fit
+---@field parts? boolean # Show what each hop is made of, and the distance term apart
+---@field weights? boolean # Show each word's number
+---@field theme? dymem.Word # For attention: light, dark, safe-light or safe-dark
+
+--- Write a model, metrics, a figure or a table. FILE ends in .safetensors, .csv, .svg, .html, .md or .tex, or is a folder/ for TensorBoard. RUNS are runs, groups or patterns such as holo-*, with commas between. In the Attention view, .svg, .html and .tex hold what is on screen.
+---@param runs? dymem.Word|dymem.options.export
+---@param file? dymem.Word|dymem.options.export
+---@param options? dymem.options.export
+---@return any
+function dymem.export(runs, file, options) end
+
+--- Write a model, metrics, a figure or a table. FILE ends in .safetensors, .csv, .svg, .html, .md or .tex, or is a folder/ for TensorBoard. RUNS are runs, groups or patterns such as holo-*, with commas between. In the Attention view, .svg, .html and .tex hold what is on screen.
+---@param file? dymem.Word|dymem.options.export
+---@param options? dymem.options.export
+---@return any
+function Run:export(file, options) end
 
 ---@class dymem.options.explain: dymem.Options
 ---@field aspect? dymem.Word # A term to look for in the text, or a category such as food
@@ -434,14 +434,6 @@ function dymem.cell(which, options) end
 ---@param options? dymem.options.example
 ---@return any
 function dymem.example(what, options) end
-
----@class dymem.options.theme: dymem.Options
-
---- Choose the colours, or say which they are. auto takes dark or light from the terminal, and so does safe, which is for colour-blind readers. dark, light, safe-dark and safe-light paint their own ground. The workspace remembers the choice; DYMEM_THEME overrides it at the start.
----@param theme? "auto"|"safe"|"dark"|"light"|"safe-dark"|"safe-light"|dymem.options.theme
----@param options? dymem.options.theme
----@return any
-function dymem.theme(theme, options) end
 
 ---@class dymem.options.eval: dymem.Options
 ---@field labels? string|string[] # The labels to keep, with commas between; by default all but conflict
@@ -723,6 +715,14 @@ function dymem.chart(options) end
 ---@param options? dymem.options.scroll
 ---@return any
 function dymem.scroll(way, options) end
+
+---@class dymem.options.theme: dymem.Options
+
+--- Choose the colours, or say which they are. auto takes dark or light from the terminal, and so does safe, which is for colour-blind readers. dark, light, safe-dark and safe-light paint their own ground. The workspace remembers the choice; DYMEM_THEME overrides it at the start.
+---@param theme? "auto"|"safe"|"dark"|"light"|"safe-dark"|"safe-light"|dymem.options.theme
+---@param options? dymem.options.theme
+---@return any
+function dymem.theme(theme, options) end
 
 ---@class dymem.options.run: dymem.Options
 
