@@ -17,7 +17,7 @@ static void mistakes_are_named(void **state G_GNUC_UNUSED)
     assert_refused("colour=red", "no setting is named colour; `help settings` lists them");
     assert_refused("hops=0", "hops must be a whole number from 1 to 16, not \"0\"");
     assert_refused("hops=2.5", "hops must be a whole number from 1 to 16, not \"2.5\"");
-    assert_refused("dim=1000000", "dim must be a whole number from 1 to 4096, not \"1000000\"");
+    assert_refused("dim=1000000", "dim must be a whole number from 1 to 16384, not \"1000000\"");
     assert_refused("dropout=nan", "dropout must be a number from 0 to 0.95, not \"nan\"");
     assert_refused("dropout=0,3", "dropout must be a number from 0 to 0.95, not \"0,3\"");
     assert_refused("dropout=", "dropout must be a number from 0 to 0.95, not \"\"");
