@@ -102,7 +102,10 @@ static bool examples_open(Table *table, GError **error)
     if (dialect < 0)
         return FAIL_AT(table->input, 1, error, "its first line is damaged");
     table->dialect = dialect;
-    table_name(table, names[task]);
+    /* A script may only have guessed which kind its aspects are. Whoever asks for a kind knows. */
+    Task asked = table->options->task;
+    bool either = task != TASK_MESSAGE && (asked == TASK_TERM || asked == TASK_CATEGORY);
+    table_name(table, names[either ? (int)asked : task]);
     /* Settings that name columns are meant for a run's other files. */
     table->options = table->state = g_memdup2(
         &(ReadOptions){.task = table->options->task, .unlabelled = table->options->unlabelled},

@@ -143,6 +143,7 @@ dymem.predict = entry(function(...)
   for key, value in pairs(getmetatable(texts) and {} or texts) do
     if type(key) == "string" then options[key] = value end
   end
+  options.encoding = nil -- they are UTF-8, whatever files are
   expect(options.wait ~= false, "predict must wait for texts in memory; give it examples:path()")
   local file <close>, message = io.tmpfile()
   expect(file, "cannot make a temporary file: %s", message)

@@ -37,6 +37,17 @@ assert(select(2, pcall(result.stop)):find("write run:stop"))
 LUA
 }
 
+@test "examples in memory are asked about the aspect that they name" {
+    script <<'LUA'
+local text = "The food was good but the café was rude"
+local by_category = dymem.train(quick{task = "category", epochs = 1})
+local rows = by_category:predict({{text = text, aspect = "food"}}, {encoding = "latin1"})
+assert(#rows == 1 and rows[1].aspect == "food" and rows[1].text == text)
+rows = dymem.train(quick{epochs = 1}):predict{{text = text, aspect = "tea"}}
+assert(#rows == 1 and rows[1].problem == "term not in the text")
+LUA
+}
+
 @test "a list of runs stands for their names with commas between" {
     script <<'LUA'
 local a, b = dymem.train(quick{epochs = 1}), dymem.train(quick{epochs = 1})
