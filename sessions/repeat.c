@@ -34,7 +34,7 @@ char *repeat_command(Workbench *workbench, const Run *run)
     /* The table lists a setting before those whose defaults it changes. */
     for (const Setting *setting = setting_table; setting->name; setting++) {
         json_t *value = json_object_get(json_object_get(run->summary, "settings"), setting->name);
-        if (!value || !roster_matters(setting->name) ||
+        if (!roster_matters(setting->name) ||
             json_equal(value, json_object_get(usual, setting->name)))
             continue;
         g_autofree char *text = report_setting_text(value);

@@ -58,13 +58,18 @@ char *run_weights_file(const Run *run)
 
 /* ---- Its summary ---- */
 
+/* A run of an earlier release gains the newer settings, with the values that it behaves by. */
 static Settings *settings_now(json_t *summary, GError **error)
 {
-    g_autoptr(Settings) settings = settings_restore(json_object_get(summary, "settings"), error);
+    json_t *saved = json_object_get(summary, "settings"), *change;
+    g_autoptr(Settings) settings = settings_restore(saved, error);
+    if (!settings)
+        return NULL;
+    if (setting_table[json_object_size(saved)].name)
+        json_object_set_new(summary, "settings", settings_to_json(settings));
     size_t i;
-    json_t *change;
     json_array_foreach (json_object_get(summary, "changes"), i, change)
-        if (!settings || !settings_change(settings, json_object_get(change, "settings"), error))
+        if (!settings_change(settings, json_object_get(change, "settings"), error))
             return NULL;
     return g_steal_pointer(&settings);
 }

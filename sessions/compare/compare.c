@@ -182,7 +182,7 @@ static json_t *differences(Run *const runs[2])
         json_t *second = json_object_get(json_object_get(runs[1]->summary, "settings"), name);
         if (roster_matters(name) && !json_equal(first, second))
             json_object_set_new(different, name,
-                                json_pack("[o?o?]", json_deep_copy(first), json_deep_copy(second)));
+                                json_pack("[oo]", json_deep_copy(first), json_deep_copy(second)));
     }
     return different;
 }

@@ -50,18 +50,14 @@ json_t *index_read(const Workspace *workspace)
     return json_incref(rows);
 }
 
-/* NULL if the two have different keys, as those of different releases may. */
 static json_t *differences(json_t *settings, json_t *before)
 {
-    json_auto_t *unlike = json_object();
+    json_t *unlike = json_object(), *value;
     const char *name;
-    json_t *value;
-    json_object_foreach (before, name, value) {
-        json_t *own = json_object_get(settings, name);
-        if (!json_equal(own, value) && json_object_set(unlike, name, own) != 0)
-            return NULL;
-    }
-    return json_object_size(settings) == json_object_size(before) ? json_incref(unlike) : NULL;
+    json_object_foreach (settings, name, value)
+        if (!json_equal(value, json_object_get(before, name)))
+            json_object_set(unlike, name, value);
+    return unlike;
 }
 
 void index_write(const Workspace *workspace, json_t *rows)
@@ -70,8 +66,8 @@ void index_write(const Workspace *workspace, json_t *rows)
         json_t *row = json_array_get(rows, i);
         json_t *unlike = differences(json_object_get(row, "settings"),
                                      json_object_get(json_array_get(rows, i - 1), "settings"));
-        if (json_object_set_new(row, "unlike", unlike) == 0)
-            json_object_set_new(row, "settings", json_null()); /* which keeps its place */
+        json_object_set_new(row, "unlike", unlike);
+ json_object_set_new(row, "settings", json_null()); /* which keeps its place */
     }
     g_autofree char *path = index_path(workspace);
     json_auto_t *file = json_pack("{ss sO}", "dymem", DYMEM_VERSION, "runs", rows);

@@ -200,6 +200,10 @@ answers() {
     json runs
     holds 'map(.run) == ["terms", "categories", "messages", "killed"] and .[0].notes == "the first"'
     holds 'map(.state) == ["finished", "finished", "finished", "interrupted"]'
+    json runs encoder=none
+    holds 'length == 4'
+    json show terms
+    holds '.command | contains(" calibrate=false")'
     for name in terms categories messages; do answers $name $name 1e-5; done
     answers workspace/terms.safetensors terms 1e-5
     dymem resume killed speed=0
