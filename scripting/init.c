@@ -284,7 +284,7 @@ Job *init_call(const Command *command, const Call *call)
         json_array_append_new(words, json_string(*word));
     Asked asked = {function, json_pack("[oo]", words, json_deep_copy(call->options))};
     Job *job =
-        job_start(workbench_loop(call->workbench), call_own, g_memdup2(&asked, sizeof asked));
+        job_start(workbench_loop(call->workbench), call_own, g_memdup2(&asked, sizeof asked), NULL);
     interpreter_follow(init.interpreter, job);
     desk_add_script(call->desk, job);
     return job;

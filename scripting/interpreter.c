@@ -139,7 +139,7 @@ static void after_job(G_GNUC_UNUSED Job *job, void *data)
         gate_close(host->gate);
     } else if (!interpreter->attended && (interpreter->arguments || gate_is_wanted(host->gate))) {
         interpreter->attended = true;
-        g_autoptr(Job) attendant = job_start(host->loop, attend, interpreter);
+        g_autoptr(Job) attendant = job_start(host->loop, attend, interpreter, NULL);
         job_on_cancel(attendant, wake, host->gate);
         desk_add_attendant(host->desk, attendant);
         job_then(attendant, after_attending, interpreter);
@@ -158,7 +158,7 @@ static void after_attending(Job *job, void *data)
 static Job *start(Interpreter *interpreter, JobWork *work)
 {
     Desk *desk = interpreter->host.desk;
-    Job *job = job_start(interpreter->host.loop, work, interpreter);
+    Job *job = job_start(interpreter->host.loop, work, interpreter, NULL);
     job_then(job, after_job, interpreter);
     desk_add_script(desk, job);
     return job;

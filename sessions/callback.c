@@ -1,6 +1,6 @@
 #include "sessions/callback.h"
 
-#include <pthread.h>
+#include "sessions/clock.h"
 
 enum { POLL_US = 50000 };
 
@@ -21,15 +21,9 @@ struct Callback {
 
 Gate *gate_new(void)
 {
-    Gate *gate = g_new0(Gate, 1);
-    gate->references = 1;
-    pthread_mutex_init(&gate->lock, NULL);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&gate->arrived, &monotonic);
-    pthread_cond_init(&gate->answered, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    Gate *gate = g_new(Gate, 1);
+    *gate = (Gate){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                   .references = 1};
     return gate;
 }
 
@@ -46,12 +40,6 @@ static void gate_unref(Gate *gate)
     pthread_cond_destroy(&gate->answered);
     pthread_mutex_destroy(&gate->lock);
     g_free(gate);
-}
-
-static void sleep_until(Gate *gate, pthread_cond_t *condition, gint64 deadline)
-{
-    struct timespec until = {deadline / G_USEC_PER_SEC, deadline % G_USEC_PER_SEC * 1000};
-    pthread_cond_timedwait(condition, &gate->lock, &until);
 }
 
 Callback *callback_new(Gate *gate, int function)
@@ -99,12 +87,12 @@ json_t *callback_call_with_grace(Callback *callback, json_t *arguments, const Pr
     g_queue_push_tail(&gate->visits, visit);
     pthread_cond_broadcast(&gate->arrived);
     while (!visit->answered && !gate->closed && !(progress && progress->cancelled))
-        sleep_until(gate, &gate->answered, g_get_monotonic_time() + POLL_US);
+        wait_until(&gate->answered, &gate->lock, g_get_monotonic_time() + POLL_US);
     /* A visit that is being answered is left for gate_answer() to free. */
     bool left = !visit->answered && !g_queue_remove(&gate->visits, visit);
     for (gint64 end = g_get_monotonic_time() + grace_us; left && g_get_monotonic_time() < end;
          left = !visit->answered)
-        sleep_until(gate, &gate->answered, end);
+        wait_until(&gate->answered, &gate->lock, end);
     visit->abandoned = left;
     json_t *value = g_steal_pointer(&visit->value);
     if (visit->error)
@@ -141,7 +129,7 @@ void gate_wait(Gate *gate, unsigned *rings, bool for_visits, gint64 deadline)
 {
     pthread_mutex_lock(&gate->lock);
     if (*rings == gate->rings && !(for_visits && gate->visits.length))
-        sleep_until(gate, &gate->arrived, deadline);
+        wait_until(&gate->arrived, &gate->lock, deadline);
     *rings = gate->rings;
     pthread_mutex_unlock(&gate->lock);
 }

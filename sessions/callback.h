@@ -53,14 +53,12 @@ Callback *callback_new(Gate *gate, int function);
 /* Whether anyone holds one of its callbacks. */
 bool gate_is_wanted(Gate *gate);
 
-/* Sleeps until gate_ring() has been called or a callback let go since `*rings` was last set
- * here, or a call is queued
- * and `for_visits`, or the monotonic time is `deadline`. */
+/* Sleeps until gate_ring() has been called or a callback let go since `*rings` was last set here,
+ * or a call is queued and `for_visits`, or the monotonic time is `deadline`. */
 void gate_wait(Gate *gate, unsigned *rings, bool for_visits, gint64 deadline);
 
 /* From any thread: sets `flag`, unless it is NULL, and wakes gate_wait(). The waiter may free the
- * flag once it sees it.
- */
+ * flag once it sees it. */
 void gate_ring(Gate *gate, atomic_bool *flag);
 
 bool gate_has_visit(Gate *gate);

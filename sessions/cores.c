@@ -1,5 +1,7 @@
 #include "sessions/cores.h"
 
+#include "sessions/clock.h"
+
 #include <math.h>
 #include <sched.h>
 
@@ -52,11 +54,8 @@ static void sit(Cores *cores, int seats, const atomic_bool *given_up)
     GList place = {0};
     g_queue_push_tail_link(&cores->waiting, &place);
     while (!*given_up &&
-           (cores->waiting.head != &place || cores->seated >= room_for_trials(cores, seats))) {
-        int64_t end = g_get_monotonic_time() + POLL_US;
-        struct timespec until = {end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000};
-        pthread_cond_clockwait(&cores->vacated, &cores->lock, CLOCK_MONOTONIC, &until);
-    }
+           (cores->waiting.head != &place || cores->seated >= room_for_trials(cores, seats)))
+        wait_until(&cores->vacated, &cores->lock, g_get_monotonic_time() + POLL_US);
     g_queue_unlink(&cores->waiting, &place);
     cores->seated++;
     cores_join(cores);

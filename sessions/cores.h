@@ -21,8 +21,7 @@ typedef struct {
     int seated;
 } Cores;
 
-/* The cores that this process may use: its affinity, within its cgroup's quota and Slurm's grant.
- */
+/* The cores that this process may use: its affinity, within any quota of cgroups or Slurm. */
 int cores_available(void);
 
 /* Bracket a spell of computing. */

@@ -48,7 +48,7 @@ static Run *open_file(Workbench *workbench, const char *name, const struct stat 
         return NULL;
     Run *run = run_new(workbench, name);
     json_object_set_new(summary, "run", json_string(name));
-    if (!run_adopt_summary(run, summary, error)) {
+    if (!run_adopt_saved(run, summary, NULL, error)) {
         g_prefix_error(error, "cannot load %s: ", name);
         run_free(run);
         return NULL;
@@ -56,9 +56,6 @@ static Run *open_file(Workbench *workbench, const char *name, const struct stat 
     run->link->file = g_canonicalize_filename(name, NULL);
     run->link->file_time = status->st_ctim;
     run->link->reloadable = true;
-    json_t *dev = json_object_get(summary, "dev");
-    run->scores = json_is_object(dev) ? json_incref(dev) : NULL;
-    run->epoch = json_number_value(json_object_get(summary, "epochs"));
     run_set_state(run, RUN_FINISHED);
     g_ptr_array_add(workbench->owned, run);
     return run;

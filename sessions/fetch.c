@@ -51,7 +51,7 @@ static json_t *work(void *data, Progress *progress, GError **error)
                      files_here(fetching->places, fetching->entry));
 }
 
-static void fetching_free(Job *job G_GNUC_UNUSED, void *data)
+static void fetching_free(void *data)
 {
     Fetching *fetching = data;
     catalogue_entry_free(fetching->entry);
@@ -74,7 +74,5 @@ Job *workbench_fetch(Workbench *workbench, const char *name)
     if (entry->note)
         workbench_note(workbench, "%s", entry->note);
     Fetching *fetching = g_memdup2(&(Fetching){g_strdup(name), places, entry}, sizeof(Fetching));
-    Job *job = workbench_start_job(workbench, work, fetching);
-    job_then(job, fetching_free, fetching);
-    return job;
+    return workbench_start_job(workbench, work, fetching, fetching_free);
 }

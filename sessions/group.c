@@ -1,7 +1,7 @@
 #include "sessions/group.h"
 
-#include "sessions/figures/chart.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
+#include "sessions/spread.h"
 #include "sessions/sweep.h"
 
 GPtrArray *group_members(Workbench *workbench, const char *name)

@@ -13,9 +13,8 @@ GPtrArray *group_members(Workbench *workbench, const char *name);
 bool group_check_name(Workbench *workbench, const char *name, GError **error);
 
 /* One job for an array of Run, as run_outcome() sees them. Cancelling it stops them all. Its value
- * is
- * {"group", "runs": [summary], "dev": {"mean", "deviation", "runs"}, "test": the same}, over the F1
- * of those that finished, or null where none has one. It fails as the first of them to fail did. */
+ * is {"group", "runs": [summary], "dev": {"mean", "deviation", "runs"}, "test": the same}, over the
+ * F1 of those that finished, or null where none has one. It fails as the first to fail did. */
 Job *group_follow(const GPtrArray *runs);
 
 /* As workbench_order(), for each member whose state allows it; an error if none does. If that

@@ -15,7 +15,7 @@ struct Job {
     pthread_t thread;
     JobWork *work;
     void *data;
-    LoopCall *cancel;
+    LoopCall *end, *cancel;
     void *cancel_data;
     Progress progress;
     json_t *value; /* these two belong to the job's thread until it is joined */
@@ -32,11 +32,17 @@ void job_settle(Job *job, json_t *value, GError *error)
     job_unref(job);
 }
 
-static void finish(void *data)
+static void conclude(Job *job)
 {
-    Job *job = data;
-    pthread_join(job->thread, NULL);
+    if (job->end)
+        job->end(job->data);
     job_settle(job, job->value, job->error);
+}
+
+static void finish(void *job)
+{
+    pthread_join(((Job *)job)->thread, NULL);
+    conclude(job);
 }
 
 static void *perform(void *data)
@@ -48,16 +54,17 @@ static void *perform(void *data)
     return NULL;
 }
 
-Job *job_start(Loop *loop, JobWork *work, void *data)
+Job *job_start(Loop *loop, JobWork *work, void *data, LoopCall *end)
 {
-    Job *job = g_new(Job, 1);
-    *job = (Job){.references = 2, .loop = loop, .work = work, .data = data}; /* one to settle */
-    job->progress.fraction = -1;
+    Job *job = job_pending();
+    job->loop = loop;
+    job->work = work;
+    job->data = data;
+    job->end = end;
     int failure = pthread_create(&job->thread, NULL, perform, job);
     if (failure) {
-        job->references = 1;
-        job->done = true;
         (void)FAIL(&job->error, "cannot start a thread: %s", g_strerror(failure));
+        conclude(job);
     }
     return job;
 }
@@ -68,6 +75,7 @@ Job *job_ready(json_t *value, GError *error)
                      sizeof(Job));
 }
 
+/* One of its references is for job_settle(). */
 Job *job_pending(void)
 {
     return g_memdup2(&(Job){.references = 2, .progress.fraction = -1}, sizeof(Job));

@@ -15,7 +15,8 @@ typedef json_t *JobWork(void *data, Progress *progress, GError **error);
 /* Runs on the main thread, once the job is done. */
 typedef void JobThen(Job *job, void *data);
 
-Job *job_start(Loop *loop, JobWork *work, void *data);
+/* `end`, unless it is NULL, gets `data` on the main thread when the work is over. */
+Job *job_start(Loop *loop, JobWork *work, void *data, LoopCall *end);
 
 /* A job that is done already. It takes `value`, or `error` when that is NULL. */
 Job *job_ready(json_t *value, GError *error);

@@ -41,7 +41,7 @@ struct Labeller {
     GArray *probabilities; /* of float, by sample and label */
 
     int64_t written;
-    GHashTable *problems; /* a literal to its count */
+    json_t *problems; /* a tally */
 };
 
 Labeller *labeller_new(const Predictor *predictor, WriterFormat format)
@@ -58,7 +58,7 @@ Labeller *labeller_new(const Predictor *predictor, WriterFormat format)
                            .rows = g_array_new(false, false, sizeof(Entry)),
                            .found = g_array_new(false, false, sizeof(Example)),
                            .probabilities = g_array_new(false, false, sizeof(float)),
-                           .problems = g_hash_table_new(g_str_hash, g_str_equal)};
+                           .problems = json_object()};
     return labeller;
 }
 
@@ -74,7 +74,7 @@ void labeller_free(Labeller *labeller)
     g_array_unref(labeller->rows);
     g_array_unref(labeller->found);
     g_array_unref(labeller->probabilities);
-    g_hash_table_unref(labeller->problems);
+    json_decref(labeller->problems);
     g_free(labeller);
 }
 
@@ -180,10 +180,8 @@ static void write_row(Labeller *labeller, const Entry *row)
     writer_end_row(writer);
 
     labeller->written++;
-    if (row->problem) {
-        size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(labeller->problems, row->problem));
-        g_hash_table_insert(labeller->problems, (char *)row->problem, GSIZE_TO_POINTER(count + 1));
-    }
+    if (row->problem)
+        tally_add(labeller->problems, row->problem, 1);
 }
 
 /* ---- Chunks ---- */
@@ -270,14 +268,7 @@ const GString *labeller_answer(Labeller *labeller, GError **error)
 void labeller_tally(const Labeller *labeller, json_t *tally)
 {
     tally_add(tally, "rows", labeller->written);
-    tally_add(tally, "labelled", labeller->written);
-    GHashTableIter each;
-    void *problem;
-    void *count;
-    for (g_hash_table_iter_init(&each, labeller->problems);
-         g_hash_table_iter_next(&each, &problem, &count);) {
-        tally_add(json_object_get(tally, "unlabelled"), problem,
-                  (json_int_t)GPOINTER_TO_SIZE(count));
-        tally_add(tally, "labelled", -(json_int_t)GPOINTER_TO_SIZE(count));
-    }
+    tally_add(tally, "labelled",
+              labeller->written -
+                  tally_merge(json_object_get(tally, "unlabelled"), labeller->problems));
 }

@@ -56,11 +56,6 @@ static json_t *work(void *data, Progress *progress, GError **error)
     return value;
 }
 
-static void end_study(Job *job G_GNUC_UNUSED, void *study)
-{
-    study_free(study);
-}
-
 static bool plan(Study *study, const Places *places, const Learning *learning, GError **error)
 {
     static const char *const text_parts[] = {"train", "positive", "negative", NULL};
@@ -85,7 +80,5 @@ Job *workbench_lexicon(Workbench *workbench, Learning learning)
     g_autoptr(Study) study = g_new0(Study, 1);
     if (!plan(study, workbench_places(workbench), &learning, &error))
         return job_ready(NULL, error);
-    Job *job = workbench_start_job(workbench, work, study);
-    job_then(job, end_study, g_steal_pointer(&study));
-    return job;
+    return workbench_start_job(workbench, work, g_steal_pointer(&study), (LoopCall *)study_free);
 }

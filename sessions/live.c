@@ -1,6 +1,7 @@
 /* The runs that this process trains: their queue, their reports, and what other processes see of
  * them and ask of them. */
-#include "sessions/figures/report.h"
+#include "sessions/digits.h"
+#include "sessions/fields.h"
 #include "sessions/state.h"
 #include "sessions/tally.h"
 #include "sessions/workspace/inbox.h"
@@ -207,7 +208,8 @@ bool live_start(Run *run, Assignment assignment, json_t *change, bool is_new, GE
     advance_queue(workbench);
     run_write_pulse(run);
 
-    g_autoptr(Job) job = workbench_start_job(workbench, training_work, &run->link->live.assignment);
+    g_autoptr(Job) job =
+        workbench_start_job(workbench, training_work, &run->link->live.assignment, NULL);
     run->job = job_ref(job);
     run->link->selected_before = workbench->selected;
     if (!run->link->shelf)
@@ -243,9 +245,9 @@ void live_obey(Run *run, RunOrder order, json_t *settings)
 static void obey_other(json_t *message, void *run)
 {
     json_auto_t *settings = settings_live(json_object_get(message, "settings"), NULL);
-    for (RunOrder order = 0; order < ORDER_COUNT && settings; order++)
-        if (g_str_equal(text_at(message, "order"), order_names[order]))
-            live_obey(run, order, settings);
+    RunOrder order = choice_at(message, "order", order_names, ORDER_COUNT);
+    if (settings && order != ORDER_COUNT)
+        live_obey(run, order, settings);
     run_write_pulse(run);
 }
 

@@ -71,8 +71,7 @@ void loop_turn(Loop *loop, struct pollfd *watched, int count, int timeout_ms)
     for (int i = 0; i < count; i++)
         watched[i].revents = all[i].revents;
 
-    /* Calls posted from here on wait for the next turn, so that a busy thread cannot starve keys.
-     */
+    /* Calls posted from here on wait for the next turn, so a busy thread cannot starve keys. */
     pthread_mutex_lock(&loop->lock);
     eventfd_read(loop->bell, &(eventfd_t){0});
     GQueue due = loop->posted;

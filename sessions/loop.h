@@ -12,8 +12,7 @@ void loop_free(Loop *loop);
 /* From any thread: has the main thread call `call(data)`. Calls are made in the order posted. */
 void loop_post(Loop *loop, LoopCall *call, void *data);
 
-/* Has every turn from now on end in time to call `call(data)` that often. There is one such call.
- */
+/* Has every turn from now on end in time to call `call(data)` that often. A loop has one. */
 void loop_repeat(Loop *loop, int period_ms, LoopCall *call, void *data);
 
 /* Sleeps until a call is posted, one of the `count` (at most 7) descriptors is ready, a signal

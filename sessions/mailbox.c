@@ -1,5 +1,7 @@
 #include "sessions/mailbox.h"
 
+#include "sessions/clock.h"
+
 #include <math.h>
 
 Mailbox *mailbox_new(Loop *loop, LoopCall *arrived, void *data)
@@ -32,10 +34,8 @@ void mailbox_wait(Mailbox *mailbox, double seconds)
 {
     enum { DAY = 24 * 3600 };
     int64_t end = g_get_monotonic_time() + (int64_t)ceil(fmin(seconds, DAY) * G_USEC_PER_SEC);
-    struct timespec until = {end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000};
     pthread_mutex_lock(&mailbox->lock);
-    while (!mailbox->rung &&
-           pthread_cond_clockwait(&mailbox->bell, &mailbox->lock, CLOCK_MONOTONIC, &until) == 0) {
+    while (!mailbox->rung && wait_until(&mailbox->bell, &mailbox->lock, end)) {
     }
     mailbox->rung = false;
     pthread_mutex_unlock(&mailbox->lock);

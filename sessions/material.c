@@ -7,136 +7,9 @@
 #include "sessions/tally.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { PAPER_DEV_EXAMPLES = 500 };
 #define DEV_SHARE 0.15
-
-const char *const part_names[] = {"train", "dev", "test"};
-
-static char **path_of(const Settings *settings, PartName part)
-{
-    char *const *paths[] = {&settings->train, &settings->dev, &settings->test};
-    return (char **)paths[part];
-}
-
-/* ---- Finding the files ---- */
-
-static void make_absolute(char **path)
-{
-    if (!*path || strcmp(*path, "-") == 0)
-        return;
-    g_autofree char *relative = *path;
-    *path = g_canonicalize_filename(relative, NULL);
-}
-
-/* Whether `name` is no file, but an entry of the catalogue that has that part. */
-static bool is_entry(const Places *places, const char *name, const char *part)
-{
-    if (!name || g_file_test(name, G_FILE_TEST_IS_REGULAR))
-        return false;
-    g_auto(GStrv) names = catalogue_names(places, part);
-    return g_strv_contains((const char *const *)names, name);
-}
-
-static bool locate_data(Settings *settings, const Places *places, GError **error)
-{
-    g_autoptr(CatalogueEntry) entry = catalogue_entry(places, settings->data, error);
-    if (!entry)
-        return false;
-    if (!settings->encoding)
-        settings->encoding = g_strdup(entry->encoding);
-    for (PartName part = 0; part < PART_COUNT; part++) {
-        char **path = path_of(settings, part);
-        if (!*path && !catalogue_find(places, settings->data, part_names[part], path, error))
-            return false;
-    }
-    return true;
-}
-
-static bool locate_lexicons(Settings *settings, const Places *places, GError **error)
-{
-    g_auto(GStrv) paths = lexicon_locate(places, settings->lexicons, error);
-    if (!paths)
-        return false;
-    for (char **path = paths; *path; path++)
-        make_absolute(path);
-    g_free(settings->lexicons);
-    settings->lexicons = g_strjoinv(",", paths);
-    return true;
-}
-
-bool material_locate(Settings *settings, const Workspace *workspace, GError **error)
-{
-    const Places *places = &workspace->places;
-    if (settings->data && g_file_test(settings->data, G_FILE_TEST_IS_REGULAR) && !settings->train)
-        settings->train = g_steal_pointer(&settings->data); /* data=reviews.csv can mean no other */
-    if (settings->data && !locate_data(settings, places, error))
-        return false;
-    if (is_entry(places, settings->vectors, "vectors")) {
-        g_autofree char *name = g_steal_pointer(&settings->vectors);
-        if (!catalogue_find(places, name, "vectors", &settings->vectors, error))
-            return false;
-    }
-    for (PartName part = 0; part < PART_COUNT; part++)
-        make_absolute(path_of(settings, part));
-    make_absolute(&settings->vectors);
-    return !settings->lexicons || locate_lexicons(settings, places, error);
-}
-
-/* A bare word that names no file was probably meant for the catalogue. */
-static bool check_bare_name(const Places *places, const char *name, GError **error)
-{
-    if (strpbrk(name, "./:") || strcmp(name, "-") == 0 || g_file_test(name, G_FILE_TEST_EXISTS))
-        return true;
-    g_auto(GStrv) names = catalogue_names(places, "train");
-    const char *nearest = nearest_name(name, (const char *const *)names);
-    if (nearest)
-        return FAIL(error, "no file or data set is named %s; did you mean %s?", name, nearest);
-    return FAIL(error, "no file or labelled data set is named %s", name);
-}
-
-bool material_locate_one(Settings *settings, const char *name, PartName part,
-                         const Workspace *workspace, GError **error)
-{
-    if (!is_entry(&workspace->places, name, "train")) {
-        if (!check_bare_name(&workspace->places, name, error))
-            return false;
-        g_free(settings->train);
-        settings->train = g_strdup(name);
-        return true;
-    }
-    g_free(settings->data);
-    settings->data = g_strdup(name);
-    if (!locate_data(settings, &workspace->places, error))
-        return false;
-    if (part != PART_TRAIN && *path_of(settings, part)) {
-        g_free(settings->train);
-        settings->train = g_steal_pointer(path_of(settings, part));
-    }
-    return true;
-}
-
-Task material_likely_task(const Settings *settings)
-{
-    enum { QUICK_BYTES = 8 << 20 };
-    if (settings->task != TASK_AUTO)
-        return settings->task;
-    struct stat file;
-    ReadOptions options = settings_reading(settings);
-    bool quick = !g_str_equal(settings->train, "-") && !stat(settings->train, &file) &&
-                 S_ISREG(file.st_mode) && file.st_size <= QUICK_BYTES;
-    g_autoptr(Reader) reader = quick ? reader_open(settings->train, &options, NULL) : NULL;
-    return reader ? reader_task(reader) ?: TASK_TERM : TASK_AUTO;
-}
-
-int material_likely_model(const Settings *settings)
-{
-    Task task = settings->model ? TASK_AUTO : material_likely_task(settings);
-    return task ? architecture_for(settings->encoder, task) : settings->model;
-}
-
-/* ---- Preparing ---- */
 
 ReadOptions material_reading(const Settings *given, const Model *model, Progress *progress)
 {
@@ -148,6 +21,13 @@ ReadOptions material_reading(const Settings *given, const Model *model, Progress
     options.known_columns[2] = model->settings->label_column;
     options.progress = progress;
     return options;
+}
+
+Dataset *material_read_for(const Settings *given, const Model *model, Progress *progress,
+                           GError **error)
+{
+    ReadOptions options = material_reading(given, model, progress);
+    return dataset_read(given->train, &options, progress, error);
 }
 
 Part part_encode(const Model *model, const Dataset *file, const GArray *examples, json_t *skipped)
@@ -178,26 +58,14 @@ bool material_read(const Settings *settings, Dataset *files[PART_COUNT], Progres
 {
     ReadOptions options = settings_reading(settings);
     for (PartName part = 0; part < PART_COUNT; part++) {
-        if (!*path_of(settings, part))
+        if (!*material_path(settings, part))
             continue;
-        files[part] = dataset_read(*path_of(settings, part), &options, progress, error);
+        files[part] = dataset_read(*material_path(settings, part), &options, progress, error);
         if (!files[part])
             return false;
         options.task = files[part]->task;
     }
     return true;
-}
-
-static json_t *skipped_in(Dataset *const files[PART_COUNT])
-{
-    json_t *skipped = json_object();
-    for (PartName part = 0; part < PART_COUNT; part++) {
-        const char *reason;
-        json_t *count;
-        json_object_foreach (files[part] ? files[part]->skipped : NULL, reason, count)
-            tally_add(skipped, reason, json_integer_value(count));
-    }
-    return skipped;
 }
 
 /* Reads "2/5". */
@@ -308,7 +176,10 @@ static Material *shape(Material *taken, const Settings *settings, json_t *checks
     g_autoptr(Material) material = taken;
     const Dataset *source = material->files[PART_TRAIN];
     g_assert(source);
-    material->skipped = skipped_in(material->files);
+    material->skipped = json_object();
+    for (PartName part = 0; part < PART_COUNT; part++)
+        if (material->files[part])
+            tally_merge(material->skipped, material->files[part]->skipped);
     g_autoptr(GArray) train = g_array_new(false, false, sizeof(Example));
     g_autoptr(GArray) dev = g_array_new(false, false, sizeof(Example));
     divide(material, settings, train, dev);
@@ -334,7 +205,7 @@ static Material *shape(Material *taken, const Settings *settings, json_t *checks
             part_encode(material->model, file ? file : source, examples[part], material->skipped);
         if (file && material->parts[part].examples->len == 0) {
             (void)FAIL(error, "%s has none of the training file's labels",
-                       *path_of(settings, part));
+                       *material_path(settings, part));
             return NULL;
         }
     }

@@ -1,5 +1,4 @@
-/* What a run learns from and is scored on: files read, split and encoded, and the model they shape.
- */
+/* What a run learns from and is scored on: its files, split and encoded, and their model. */
 #pragma once
 
 #include "engine/trainer.h"
@@ -26,6 +25,9 @@ typedef struct {
     bool borrows_files;
 } Material;
 
+/* The setting that names a part's file. */
+char **material_path(const Settings *settings, PartName part);
+
 /* Turns names into files and makes every path absolute, so that the settings mean the same from
  * anywhere. It reads no data. */
 bool material_locate(Settings *settings, const Workspace *workspace, GError **error);
@@ -34,6 +36,10 @@ bool material_locate(Settings *settings, const Workspace *workspace, GError **er
  * `part`, or failing that its training file. */
 bool material_locate_one(Settings *settings, const char *name, PartName part,
                          const Workspace *workspace, GError **error);
+
+/* Settings from `options`, whose `train` is the file to score or label that `name` stands for. */
+Settings *material_locate_test(json_t *options, const char *name, const Workspace *workspace,
+                               GError **error);
 
 /* The settings' task, or for `auto` the one that the file's header calls for. It stays TASK_AUTO
  * for a pipe, which can be read only once, and a file so large that looking might keep a user
@@ -49,6 +55,10 @@ bool material_read(const Settings *settings, Dataset *files[PART_COUNT], Progres
 
 /* How to read a file for a trained model: as `given` says, and otherwise as its own were read. */
 ReadOptions material_reading(const Settings *given, const Model *model, Progress *progress);
+
+/* Reads `given`'s `train` in that way. */
+Dataset *material_read_for(const Settings *given, const Model *model, Progress *progress,
+                           GError **error);
 
 enum { MOST_FOLDS = 100 };
 
@@ -80,8 +90,7 @@ void material_free(Material *material);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, material_free)
 
 /* Adds "source", "examples", "skipped", "coverage", "checksums", "lexicon" and "warnings" to a
- * run's summary.
- */
+ * run's summary. */
 void material_describe(const Material *material, json_t *summary);
 
 /* Those of the warnings that are about the dev set, and so hold for any model. */

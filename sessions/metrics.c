@@ -1,6 +1,7 @@
 #include "sessions/metrics.h"
 
 #include "datasets/partial.h"
+#include "sessions/fields.h"
 #include "sessions/workspace.h"
 
 #include <errno.h>
@@ -79,8 +80,7 @@ static void add_point(json_t *line, GArray *const curves[CURVE_COUNT])
 {
     for (Curve curve = 0; curve < CURVE_COUNT; curve++) {
         json_t *value = json_object_get(line, curve_keys[curve]);
-        CurvePoint point = {json_number_value(json_object_get(line, "epoch")),
-                            json_number_value(value)};
+        CurvePoint point = {number_at(line, "epoch"), json_number_value(value)};
         if (json_is_number(value))
             g_array_append_val(curves[curve], point);
     }

@@ -12,15 +12,13 @@
 #include <string.h>
 
 typedef struct {
-    Workbench *workbench; /* for the main thread only */
-    Cores *cores;
+    Workbench *workbench;
     char *output;
     Settings *options; /* whose `train` is the input */
     int stream;
     WriterFormat format;
     bool array; /* the JSON lines are joined into one */
     json_t *tally;
-    GPtrArray *notes;
 } Order;
 
 typedef struct {
@@ -137,20 +135,21 @@ static bool open_input(Stream *stream, const char *path, const ReadOptions *opti
     return (stream->reader = reader_open(path, options, error));
 }
 
-static void take_notes(const Stream *stream)
+static void note_doubts(const Stream *stream)
 {
-    GPtrArray *notes = stream->order->notes;
+    Workbench *workbench = stream->order->workbench;
     const char *const *columns = reader_columns(stream->reader);
     const char *doubt = reader_doubt(stream->reader);
     if (doubt)
-        g_ptr_array_add(notes, g_strdup(doubt));
+        workbench_post_note(workbench, "%s", doubt);
     if (g_strv_length((char **)columns) <= stream->names->len)
         return;
     g_autofree char *late = g_strjoinv("\", \"", (char **)columns + stream->names->len);
     g_autofree char *shown = unicode_excerpt(late);
-    g_ptr_array_add(notes, g_strdup_printf("left out the columns that began after the header was "
-                                           "written: \"%s\"; format=jsonl keeps them",
-                                           shown));
+    workbench_post_note(workbench,
+                        "left out the columns that began after the header was written: \"%s\"; "
+                        "format=jsonl keeps them",
+                        shown);
 }
 
 static bool write_header(Stream *stream, GError **error)
@@ -163,9 +162,9 @@ static bool write_header(Stream *stream, GError **error)
 static bool label_all(Stream *stream, GError **error)
 {
     enum { MOST_THREADS = 16 }; /* reading is one thread's work, and keeps no more than this busy */
-    cores_join(stream->order->cores);
-    int wanted =
-        MIN(cores_grant(stream->order->cores, stream->order->options->threads), MOST_THREADS);
+    Cores *cores = &stream->order->workbench->cores;
+    cores_join(cores);
+    int wanted = MIN(cores_grant(cores, stream->order->options->threads), MOST_THREADS);
     pthread_t helpers[MOST_THREADS];
     int count = 0;
     while (count + 1 < wanted && pthread_create(&helpers[count], NULL, label_chunks, stream) == 0)
@@ -173,7 +172,7 @@ static bool label_all(Stream *stream, GError **error)
     label_chunks(stream);
     while (count > 0)
         pthread_join(helpers[--count], NULL);
-    cores_leave(stream->order->cores);
+    cores_leave(cores);
     if (stream->failure)
         g_propagate_error(error, stream->failure);
     return !stream->failure;
@@ -211,8 +210,11 @@ static json_t *predict(const Predictor *predictor, void *data, Progress *progres
                      .sink = sink};
     bool done = open_input(&stream, input, &options, error) && write_header(&stream, error) &&
                 label_all(&stream, error) && write_end(&stream, error);
+    g_autofree char *unlabelled = tally_text(json_object_get(order->tally, "unlabelled"));
+    if (*unlabelled && !order->output && order->stream >= 0) /* a stream has no report */
+        workbench_post_note(order->workbench, "left without a label: %s", unlabelled);
     if (done)
-        take_notes(&stream);
+        note_doubts(&stream);
     reader_free(stream.reader);
     if (!done)
         return NULL;
@@ -221,16 +223,9 @@ static json_t *predict(const Predictor *predictor, void *data, Progress *progres
     return order->output ? json_deep_copy(order->tally) : json_null();
 }
 
-/* On the main thread. A stream has no report, so what it could not label becomes a note. */
 static void order_free(void *data)
 {
     Order *order = data;
-    g_autofree char *unlabelled = tally_text(json_object_get(order->tally, "unlabelled"));
-    if (*unlabelled && !order->output && order->stream >= 0)
-        workbench_note(order->workbench, "left without a label: %s", unlabelled);
-    for (guint i = 0; i < order->notes->len; i++)
-        workbench_note(order->workbench, "%s", (char *)order->notes->pdata[i]);
-    g_ptr_array_unref(order->notes);
     g_free(order->output);
     settings_free(order->options);
     json_decref(order->tally);
@@ -268,19 +263,19 @@ Job *workbench_predict(Workbench *workbench, Run *run, Prediction prediction)
     GError *error = NULL;
     WriterFormat format;
     bool array;
-    g_autoptr(Settings) options = settings_new(prediction.options, &error);
-    if (!options || !choose_format(prediction, &format, &array, &error) ||
-        !material_locate_one(options, prediction.input, PART_TEST, workbench->workspace, &error))
+    Settings *options = choose_format(prediction, &format, &array, &error)
+                            ? material_locate_test(prediction.options, prediction.input,
+                                                   workbench->workspace, &error)
+                            : NULL;
+    if (!options)
         return job_ready(NULL, error);
     Order *order = g_new(Order, 1);
     *order = (Order){.workbench = workbench,
-                     .cores = &workbench->cores,
                      .output = g_strdup(prediction.output),
-                     .options = g_steal_pointer(&options),
+                     .options = options,
                      .stream = prediction.stream,
                      .format = format,
                      .array = array,
-                     .notes = g_ptr_array_new_with_free_func(g_free),
                      .tally = json_pack("{ss ss? si si s{}}", "run", run->name, "output",
                                         prediction.output, "rows", 0, "labelled", 0, "unlabelled")};
     return question_ask(workbench, run, (Question){predict, order, order_free});

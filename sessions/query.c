@@ -1,6 +1,8 @@
 #include "sessions/query.h"
 
-#include "sessions/figures/report.h"
+#include "engine/settings.h"
+#include "sessions/fields.h"
+#include "sessions/spread.h"
 
 #include <math.h>
 

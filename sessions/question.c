@@ -28,6 +28,8 @@ const Predictor *loan_open(Loan *loan, GError **error)
 
 void loan_return(Loan *loan)
 {
+    if (!loan->run)
+        return;
     RunLink *link = loan->run->link;
     if (!link->predictor && link->weights_version == loan->weights_version)
         link->predictor = g_steal_pointer(&loan->predictor);
@@ -49,11 +51,12 @@ static json_t *work(void *data, Progress *progress, GError **error)
                      : NULL;
 }
 
-static void answered(Job *job G_GNUC_UNUSED, void *data)
+static void answered(void *data)
 {
     g_autofree Asking *asking = data;
     loan_return(&asking->loan);
-    asking->question.free_data(asking->question.data);
+    if (asking->question.free_data)
+        asking->question.free_data(asking->question.data);
 }
 
 bool question_check(const Run *run, GError **error)
@@ -72,13 +75,9 @@ bool question_check(const Run *run, GError **error)
 Job *question_ask(Workbench *workbench, Run *run, Question question)
 {
     GError *error = NULL;
-    Loan loan;
-    if (!loan_take(&loan, run, &error)) {
-        question.free_data(question.data);
-        return job_ready(NULL, error);
-    }
-    Asking *asking = g_memdup2(&(Asking){question, loan}, sizeof(Asking));
-    Job *job = workbench_start_job(workbench, work, asking);
-    job_then(job, answered, asking);
-    return job;
+    Asking *asking = g_memdup2(&(Asking){.question = question}, sizeof(Asking));
+    if (loan_take(&asking->loan, run, &error))
+        return workbench_start_job(workbench, work, asking, answered);
+    answered(asking);
+    return job_ready(NULL, error);
 }

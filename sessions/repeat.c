@@ -40,9 +40,9 @@ char *repeat_command(Workbench *workbench, const Run *run)
         g_autofree char *text = report_setting_text(value);
         add_word(command, setting->name, text);
         json_object_set(given, setting->name, value);
+        /* A fork that names new data inherits none of its parent's files. */
         if (parent && (g_str_equal(setting->name, "data") || g_str_equal(setting->name, "train")))
-            json_object_update_new(
-                usual, json_pack("{sn sn sn}", "train", "dev", "test")); /* none is inherited */
+            json_object_update_new(usual, json_pack("{sn sn sn}", "train", "dev", "test"));
         json_t *next = parent ? NULL : resolve(workbench, given);
         TAKE_NEWER(&usual, &next);
         json_decref(next);

@@ -1,10 +1,10 @@
 /* A Run's record, and keeping it in step with its folder while this process does not train it. */
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/state.h"
 #include "sessions/workspace/index.h"
 
-const char *const run_state_names[] = {"queued",   "preparing", "training", "paused",
-                                       "finished", "stopped",   "failed",   "interrupted"};
+const char *const run_state_names[] = {"queued",  "preparing", "training",    "paused", "finished",
+                                       "stopped", "failed",    "interrupted", NULL};
 
 Run *run_new(Workbench *workbench, const char *name)
 {
@@ -95,11 +95,7 @@ bool run_adopt_summary(Run *run, json_t *summary, GError **error)
 
 RunState run_state_in(json_t *summary)
 {
-    RunState state = 0;
-    while (state < RUN_INTERRUPTED &&
-           !g_str_equal(text_at(summary, "state"), run_state_names[state]))
-        state++;
-    return state;
+    return choice_at(summary, "state", run_state_names, RUN_INTERRUPTED);
 }
 
 void run_set_state(Run *run, RunState state)
@@ -109,8 +105,7 @@ void run_set_state(Run *run, RunState state)
     run->link->workbench->revision++;
 }
 
-/* Takes `summary`. `pulse` is NULL unless another process trains the run. */
-static bool adopt_saved(Run *run, json_t *summary, json_t *pulse, GError **error)
+bool run_adopt_saved(Run *run, json_t *summary, json_t *pulse, GError **error)
 {
     if (!run_adopt_summary(run, summary, error))
         return false;
@@ -131,7 +126,7 @@ bool run_adopt_brief(Run *run, json_t *brief, Stamp stamp)
     run->link->brief = true;
     run->link->reloadable = true;
     run->link->stamp = stamp;
-    return adopt_saved(run, brief, NULL, NULL);
+    return run_adopt_saved(run, brief, NULL, NULL);
 }
 
 void run_shed(Run *run)
@@ -206,10 +201,9 @@ static bool read_folder(Run *run, bool held, GError **error)
         return false;
     if (!g_str_equal(text_at(summary, "started"), text_at(run->summary, "started")))
         run->link->bookmark = (Bookmark){0}; /* another run has had its name */
-    json_object_set_new(summary, "run", json_string(run->name));
-    json_object_set_new(json_object_get(summary, "settings"), "name", json_string(run->name));
+    record_set_name(summary, run->name);
     g_autoptr(GError) cause = NULL;
-    if (!adopt_saved(run, summary, pulse, &cause))
+    if (!run_adopt_saved(run, summary, pulse, &cause))
         return FAIL(error, "cannot open %s: %s", path, cause->message);
     if (run_is_live(run) && !held)
         run_set_state(run, RUN_INTERRUPTED);

@@ -16,7 +16,7 @@ typedef enum {
     RUN_INTERRUPTED, /* its process died; it can be resumed */
 } RunState;
 
-/* "preparing", "training" and so on. */
+/* "queued", "preparing" and so on; then NULL. */
 extern const char *const run_state_names[];
 
 typedef enum { CURVE_TRAIN_LOSS, CURVE_DEV_LOSS, CURVE_TRAIN_F1, CURVE_DEV_F1, CURVE_COUNT } Curve;
@@ -44,9 +44,9 @@ typedef struct {
      *   if it has them  "group" (the name that the runs of one `seeds=N` share), "parent" (the run
      *                   that it was forked from), "notes" (a string), "changes": [{"epoch", "step",
      *                   "settings": {name: value}}] in order, "elsewhere" (the host and process
-     * that are training it) Scores are {"f1", "precision", "recall", "accuracy", "loss", "measure",
-     * "examples", "labels": [name], "confusion": [[count]], "per_label": [{"f1", "precision",
-     * "recall", "support"}], "majority": {"label", "f1", "accuracy"}}.
+     *                   that are training it)
+     *
+     * Scores are as scores_to_json() gives them.
      *
      * A run that has only been listed is brief, until workbench_load(): it has the keys above but
      * "examples" and "skipped", and of its scores only "f1", "accuracy" and "loss". */

@@ -1,6 +1,6 @@
 /* The list of runs, kept in step with a workspace that other processes change too. Nothing tells of
  * a change over NFS, so this looks: at the runs folder, and at each run that is live elsewhere. */
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/group.h"
 #include "sessions/state.h"
 #include "sessions/sweep.h"

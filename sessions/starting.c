@@ -36,7 +36,7 @@ json_t *run_record_new(const Settings *settings, const char *name)
     g_autofree char *started = workspace_time_now();
     json_t *record = json_pack("{ss ss ss so}", "run", name, "state", run_state_names[RUN_QUEUED],
                                "started", started, "settings", settings_to_json(settings));
-    json_object_set_new(json_object_get(record, "settings"), "name", json_string(name));
+    record_set_name(record, name);
     return record;
 }
 
@@ -144,10 +144,8 @@ static bool check_group(Workbench *workbench, const Settings *settings, int coun
 {
     if (settings->seed > G_MAXINT32 - (count - 1))
         return FAIL_USAGE(error, "seed is too large for %d seeds to follow it", count);
-    for (const char *const *path =
-             (const char *[]){settings->train, settings->dev ?: "", settings->test ?: "", NULL};
-         *path; path++)
-        if (g_str_equal(*path, "-"))
+    for (PartName part = 0; part < PART_COUNT; part++)
+        if (g_strcmp0(*material_path(settings, part), "-") == 0)
             return FAIL_USAGE(error, "standard input can feed one run, not %d; name a file", count);
     if (settings->name && workbench_find(workbench, settings->name, NULL))
         return fail_name_taken(settings->name, error);
@@ -187,11 +185,11 @@ static Settings *settings_for_fork(const Run *parent, json_t *given, GError **er
     g_autoptr(Settings) settings = settings_copy(parent->settings);
     g_clear_pointer(&settings->name, g_free);
     settings->speed = 0;
-    if (json_object_get(given, "data") || json_object_get(given, "train"))
-        for (char ***path = (char **[]){&settings->data, &settings->train, &settings->dev,
-                                        &settings->test, NULL};
-             *path; path++)
-            g_clear_pointer(*path, g_free);
+    if (json_object_get(given, "data") || json_object_get(given, "train")) {
+        g_clear_pointer(&settings->data, g_free);
+        for (PartName part = 0; part < PART_COUNT; part++)
+            g_clear_pointer(material_path(settings, part), g_free);
+    }
     return settings_change(settings, given, error) ? g_steal_pointer(&settings) : NULL;
 }
 
@@ -221,8 +219,7 @@ Run *workbench_fork(Workbench *workbench, Run *parent, json_t *given, GError **e
 
 /* ---- Going on ---- */
 
-/* Gives `settings` the files and device that `given` names, and leaves the rest of it in `others`.
- */
+/* Gives `settings` the files and device that `given` names, and leaves the rest in `others`. */
 static bool move_files(Settings *settings, json_t *given, json_t *others,
                        const Workspace *workspace, GError **error)
 {
@@ -250,8 +247,7 @@ static bool revive(Run *run, json_t *given, GError **error)
     if (run->state == RUN_FINISHED)
         return FAIL(error, "%s has finished; `fork %s` trains on from its best weights", run->name,
                     run->name);
-    json_object_set_new(record, "run", json_string(run->name));
-    json_object_set_new(json_object_get(record, "settings"), "name", json_string(run->name));
+    record_set_name(record, run->name);
     g_autoptr(Settings) settings = settings_restore(json_object_get(record, "settings"), error);
     json_auto_t *others = json_object();
     if (!settings || !move_files(settings, given, others, workbench->workspace, error))

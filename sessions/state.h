@@ -1,4 +1,5 @@
-/* The workbench's insides, shared by the files that implement workbench.h. Main thread only. */
+/* The workbench's insides, shared by the files that implement workbench.h. Main thread only, but
+ * a job's thread may use the workspace and the cores, and post notes. */
 #pragma once
 
 #include "sessions/metrics.h"
@@ -70,7 +71,9 @@ struct Workbench {
 
 /* workbench.c */
 void workbench_note(Workbench *workbench, const char *format, ...) G_GNUC_PRINTF(2, 3);
-Job *workbench_start_job(Workbench *workbench, JobWork *work, void *data);
+
+/* As job_start(), for a job that closing cancels and waits for. */
+Job *workbench_start_job(Workbench *workbench, JobWork *work, void *data, LoopCall *end);
 
 /* Notes what is wrong with a file, the first time that it is found. */
 void workbench_complain(Workbench *workbench, const GError *error);
@@ -99,8 +102,10 @@ char *run_weights_file(const Run *run);
 void run_set_state(Run *run, RunState state);
 RunState run_state_in(json_t *summary);
 
-/* Each takes the summary, and reads the settings in it. */
+/* Each takes the summary, and reads the settings in it. The last two read its state and scores too;
+ * `pulse` is NULL unless another process trains the run. */
 bool run_adopt_summary(Run *run, json_t *summary, GError **error);
+bool run_adopt_saved(Run *run, json_t *summary, json_t *pulse, GError **error);
 bool run_adopt_brief(Run *run, json_t *brief, Stamp stamp);
 
 /* Reads its folder again, if that has changed. A run that has been whole stays so. */
@@ -135,10 +140,11 @@ bool run_refuse(const Run *run, const char *verb, GError **error);
 typedef struct {
     json_t *(*answer)(const Predictor *predictor, void *data, Progress *progress, GError **error);
     void *data;
-    GDestroyNotify free_data;
+    GDestroyNotify free_data; /* or NULL */
 } Question;
 
-/* The predictor alone. It is taken and returned on the main thread, and opened on a job's. */
+/* The predictor alone. It is taken and returned on the main thread, and opened on a job's. One
+ * that is all zeros may be returned too. */
 typedef struct {
     Run *run;
     const Workspace *workspace;

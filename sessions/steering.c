@@ -7,7 +7,7 @@
 /* NFS may take a minute to show a new file on another host. */
 enum { LOOK_EVERY_US = 20000, PATIENCE_US = 90 * G_USEC_PER_SEC };
 
-const char *const order_names[] = {"pause", "resume", "stop", "set"};
+const char *const order_names[] = {"pause", "resume", "stop", "set", NULL};
 
 typedef struct {
     Workbench *workbench;
@@ -37,7 +37,7 @@ static json_t *await_obedience(void *data, Progress *progress, GError **error)
     return *error ? NULL : json_true();
 }
 
-static void delivered(Job *job G_GNUC_UNUSED, void *data)
+static void delivered(void *data)
 {
     g_autofree Delivery *delivery = data;
     workbench_find(delivery->workbench, delivery->run, NULL); /* which reads it again */
@@ -54,9 +54,7 @@ static Job *deliver(Workbench *workbench, const Run *run, RunOrder order, json_t
         return NULL;
     Delivery *delivery = g_new(Delivery, 1);
     *delivery = (Delivery){workbench, g_strdup(run->name), path, order == ORDER_STOP};
-    Job *job = workbench_start_job(workbench, await_obedience, delivery);
-    job_then(job, delivered, delivery);
-    return job;
+    return workbench_start_job(workbench, await_obedience, delivery, delivered);
 }
 
 bool run_refuse(const Run *run, const char *verb, GError **error)

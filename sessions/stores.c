@@ -1,5 +1,5 @@
 /* Removing imported vectors that no run needs. */
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/material.h"
 #include "sessions/state.h"
 #include "sessions/sweep.h"
@@ -66,7 +66,7 @@ static json_t *clear(void *data, Progress *progress, GError **error)
     return json_pack("{sO}", "removed", removed);
 }
 
-static void cleared(Job *job G_GNUC_UNUSED, void *data)
+static void cleared(void *data)
 {
     g_autofree Clearing *clearing = data;
     g_free(clearing->path);
@@ -86,7 +86,5 @@ Job *workbench_remove_vectors(Workbench *workbench, const char *name, GError **e
         return NULL;
     Clearing *clearing = g_new(Clearing, 1);
     *clearing = (Clearing){workbench->workspace, g_steal_pointer(&settings->vectors)};
-    Job *job = workbench_start_job(workbench, clear, clearing);
-    job_then(job, cleared, clearing);
-    return job;
+    return workbench_start_job(workbench, clear, clearing, cleared);
 }

@@ -8,11 +8,9 @@
 
 typedef struct {
     Settings *settings;
-    Workbench *workbench; /* for the main thread only */
-    const Workspace *workspace;
+    Workbench *workbench;
     bool rows;
     int stream;
-    char *skipped; /* what the rows leave out */
     Dataset *files[PART_COUNT];
 } Survey;
 
@@ -52,7 +50,9 @@ static json_t *write_rows(const Survey *survey, const Dataset *file, Progress *p
 static json_t *give_rows(Survey *survey, Progress *progress, GError **error)
 {
     const Dataset *file = survey->files[PART_TRAIN];
-    survey->skipped = tally_text(file->skipped);
+    g_autofree char *skipped = tally_text(file->skipped);
+    if (*skipped)
+        workbench_post_note(survey->workbench, "skipped %s", skipped);
     return survey->stream < 0 ? all_rows(file) : write_rows(survey, file, progress, error);
 }
 
@@ -81,7 +81,8 @@ static json_t *describe(Survey *survey, Progress *progress, GError **error)
     const Settings *settings = survey->settings;
     g_autoptr(Vectors) vectors = NULL;
     if (settings->vectors &&
-        !(vectors = vectors_import(settings->vectors, survey->workspace->vectors, progress, error)))
+        !(vectors = vectors_import(settings->vectors, survey->workbench->workspace->vectors,
+                                   progress, error)))
         return NULL;
     g_autofree char *name = g_filename_display_basename(settings->train);
     json_t *facts =
@@ -103,12 +104,9 @@ static json_t *work(void *data, Progress *progress, GError **error)
     return value;
 }
 
-static void survey_free(Job *job G_GNUC_UNUSED, void *data)
+static void survey_free(void *data)
 {
     Survey *survey = data;
-    if (survey->skipped && *survey->skipped)
-        workbench_note(survey->workbench, "skipped %s", survey->skipped);
-    g_free(survey->skipped);
     settings_free(survey->settings);
     g_free(survey);
 }
@@ -124,10 +122,7 @@ Job *workbench_survey(Workbench *workbench, const char *path, json_t *options, b
     Survey *survey = g_new(Survey, 1);
     *survey = (Survey){.settings = g_steal_pointer(&settings),
                        .workbench = workbench,
-                       .workspace = workbench->workspace,
                        .rows = rows,
                        .stream = stream};
-    Job *job = workbench_start_job(workbench, work, survey);
-    job_then(job, survey_free, survey);
-    return job;
+    return workbench_start_job(workbench, work, survey, survey_free);
 }

@@ -91,8 +91,9 @@ typedef struct {
  *            "seeds": [{"seed", "dev": SCORES, "test": SCORES, "epochs", "epoch_s", "parameters",
  *                       "run"}]}
  * It has the last two once it has finished. A finalist's score is its mean on the fresh seeds, and
- * "run" is there for a model that was kept. */
-Job *sweep_start(Workbench *workbench, json_t *given, Callback *objective, GError **error);
+ * "run" is there for a model that was kept. A sweep with no name gets `stem` and a number. */
+Job *sweep_start(Workbench *workbench, const char *stem, json_t *given, Callback *objective,
+                 GError **error);
 
 /* The same, in a space that suits the task of the data. */
 Job *sweep_tune(Workbench *workbench, json_t *given, GError **error);

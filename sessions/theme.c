@@ -1,6 +1,6 @@
 #include "sessions/theme.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/workspace.h"
 
 const char *const theme_names[] = {"auto",      "safe",       "dark", "light",
@@ -24,25 +24,19 @@ Theme theme_resolve(ThemeChoice choice, Theme ground)
     return themes[choice];
 }
 
-static char *theme_path(const char *folder)
-{
-    return g_build_filename(folder, "theme.json", NULL);
-}
-
 ThemeChoice theme_recall(const char *folder)
 {
-    ThemeChoice choice = CHOICE_AUTO;
+    ThemeChoice choice;
     if (theme_parse(g_getenv("DYMEM_THEME") ?: "", &choice, NULL))
         return choice;
-    g_autofree char *path = theme_path(folder);
+    g_autofree char *path = g_build_filename(folder, WORKSPACE_THEME, NULL);
     json_auto_t *saved = load_json(path, NULL);
-    theme_parse(text_at(saved, "theme"), &choice, NULL);
-    return choice;
+    return choice_at(saved, "theme", theme_names, CHOICE_AUTO);
 }
 
 bool theme_remember(const char *folder, ThemeChoice choice, GError **error)
 {
-    g_autofree char *path = theme_path(folder);
+    g_autofree char *path = g_build_filename(folder, WORKSPACE_THEME, NULL);
     json_auto_t *saved = json_pack("{ss}", "theme", theme_names[choice]);
     return store_json(path, saved, error);
 }

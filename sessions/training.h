@@ -1,6 +1,5 @@
 /* A run's own thread: it waits its turn, prepares, goes on from the run's checkpoint if there is
- * one, trains until the dev score stops rising, scores the best epoch on the test file, and saves.
- */
+ * one, trains until the dev score stops rising, scores the best epoch on test, and saves. */
 #pragma once
 
 #include "sessions/callback.h"

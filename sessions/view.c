@@ -1,14 +1,9 @@
 /* What the workbench remembers of its screen: view.json holds {"selected", "view"}. */
 #include "sessions/state.h"
 
-static char *view_path(const Workbench *workbench)
-{
-    return g_build_filename(workbench->workspace->folder, "view.json", NULL);
-}
-
 Run *view_restore(Workbench *workbench)
 {
-    g_autofree char *path = view_path(workbench);
+    g_autofree char *path = workspace_file(workbench->workspace, WORKSPACE_VIEW);
     g_autoptr(GError) error = NULL;
     json_auto_t *saved = load_json(path, &error);
     if (!saved && !is_missing(error))
@@ -28,6 +23,6 @@ void view_store(Workbench *workbench)
     const Run *run = workbench->selected;
     json_auto_t *state =
         json_pack("{ss? sO}", "selected", run ? run->name : NULL, "view", workbench->view);
-    g_autofree char *path = view_path(workbench);
+    g_autofree char *path = workspace_file(workbench->workspace, WORKSPACE_VIEW);
     store_json(path, state, NULL); /* a workspace that is read-only or full can still be browsed */
 }

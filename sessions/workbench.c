@@ -115,6 +115,27 @@ void workbench_note(Workbench *workbench, const char *format, ...)
         workbench->note(note, workbench->note_data);
 }
 
+typedef struct {
+    Workbench *workbench;
+    char *text;
+} Note;
+
+static void deliver_note(void *data)
+{
+    g_autofree Note *note = data;
+    g_autofree char *text = note->text;
+    workbench_note(note->workbench, "%s", text);
+}
+
+void workbench_post_note(Workbench *workbench, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Note note = {workbench, g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    loop_post(workbench->loop, deliver_note, g_memdup2(&note, sizeof note));
+}
+
 void workbench_complain(Workbench *workbench, const GError *error)
 {
     if (g_hash_table_add(workbench->complaints, g_strdup(error->message)))
@@ -126,9 +147,9 @@ static void job_ended(Job *job, void *data)
     g_ptr_array_remove_fast(((Workbench *)data)->jobs, job);
 }
 
-Job *workbench_start_job(Workbench *workbench, JobWork *work, void *data)
+Job *workbench_start_job(Workbench *workbench, JobWork *work, void *data, LoopCall *end)
 {
-    Job *job = job_start(workbench->loop, work, data);
+    Job *job = job_start(workbench->loop, work, data, end);
     g_ptr_array_add(workbench->jobs, job);
     job_then(job, job_ended, workbench);
     return job;

@@ -16,8 +16,7 @@ Workbench *workbench_open(const char *folder, GError **error);
 /* The same, for work that starts no run: a workspace that is not there is not made. */
 Workbench *workbench_visit(const char *folder);
 
-/* Stops every run, which saves it, cancels every other job, and turns the loop until all are done.
- */
+/* Stops every run, which saves it, cancels every other job, and waits for them all. */
 void workbench_close(Workbench *workbench);
 
 Loop *workbench_loop(const Workbench *workbench);
@@ -33,6 +32,9 @@ uint64_t workbench_revision(const Workbench *workbench);
  * result, and its failure, are not notes: they are its job's. */
 typedef void NoteHandler(const char *note, void *data);
 void workbench_on_note(Workbench *workbench, NoteHandler *handler, void *data);
+
+/* Any thread may call this, while its job lasts. The note comes before the job's end. */
+void workbench_post_note(Workbench *workbench, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Says that there is a screen. From then on the selected run publishes its weights as it trains,
  * and workbench_attention() follows them. It selects the run that was selected last time, or else
@@ -63,20 +65,17 @@ void workbench_select(Workbench *workbench, Run *run);
 
 /* Starts and selects a run, which waits in a queue while every core has one. The settings are as
  * settings_new() takes them. A run that fails before its first step leaves nothing in the workspace
- * or in workbench_runs(), and the selection goes back.
- */
+ * or in workbench_runs(), and the selection goes back. */
 Run *workbench_train(Workbench *workbench, json_t *given, GError **error);
 
 /* The first-run experience: trains on the demo corpus, paced to be watched, with Table 7's sentence
  * in the attention panel. */
 Run *workbench_demo(Workbench *workbench, GError **error);
 
-/* Starts `count` runs as a group, with seeds that count up from the settings'. See group_follow().
- */
+/* Starts `count` runs as a group, with seeds that count up from the settings'; see group.h. */
 Job *workbench_train_seeds(Workbench *workbench, json_t *given, int count, GError **error);
 
-/* Starts a run from the weights that `parent` answers with, and its settings but for those given.
- */
+/* Starts a run from the weights that `parent` answers with, and its settings but those given. */
 Run *workbench_fork(Workbench *workbench, Run *parent, json_t *given, GError **error);
 
 /* Has each run that starts or is revived from now on call the function after its epochs, until this
@@ -116,7 +115,7 @@ bool workbench_annotate(Workbench *workbench, Run *run, const char *notes, GErro
 
 /* ---- Questions. `options` is an object of settings, as for workbench_train(). ---- */
 
-/* Scores a labelled file. The value is a scores object (see run.h) with "run" and "skipped". */
+/* Scores a labelled file. The value is that of scores_to_json(), with "run" and "skipped". */
 Job *workbench_evaluate(Workbench *workbench, Run *run, const char *path, json_t *options);
 
 /* Says what is in a file: {"file", "examples", "task", "labels": {name: count}, "skipped": {reason:
@@ -129,8 +128,7 @@ typedef struct {
     const char *input;  /* a path, or "-" */
     const char *output; /* a path, or NULL */
     int stream;         /* with no output, a descriptor to write to; or -1, to return the rows */
-    const char
-        *format; /* "csv", "tsv" or "jsonl"; NULL goes by the output's name, or else is CSV */
+    const char *format; /* an extension; NULL goes by the output's name, or else is CSV */
     json_t *options;
 } Prediction;
 

@@ -17,15 +17,16 @@
  *   index.json                        see workspace/index.h
  *   pins.json, view.json, theme.json
  *
- * Every JSON file, and the first line of every JSON-lines file, has a "format" number. Any thread
- * may call these. */
+ * Any thread may call these. */
 #pragma once
 
 #include "datasets/catalogue.h"
+#include "sessions/workspace/files.h"
 
-#include <jansson.h>
-
-enum { WORKSPACE_FORMAT = 1 };
+#define WORKSPACE_INDEX "index.json"
+#define WORKSPACE_PINS "pins.json"
+#define WORKSPACE_VIEW "view.json"
+#define WORKSPACE_THEME "theme.json"
 
 #define RUN_RECORD "run.json"
 #define RUN_METRICS "metrics.jsonl"
@@ -49,6 +50,8 @@ void workspace_free(Workspace *workspace);
 /* Makes the folders that are missing. */
 bool workspace_make(const Workspace *workspace, GError **error);
 
+char *workspace_file(const Workspace *workspace, const char *file);
+
 /* ---- Runs ---- */
 
 char *workspace_run_file(const Workspace *workspace, const char *run, const char *file);
@@ -68,47 +71,14 @@ guint64 workspace_next_number(const Workspace *workspace);
 GStrv names_in_folder(const char *path);
 guint64 next_number_among(GStrv names);
 
+/* Gives a run's record that name, which its settings have too. */
+void record_set_name(json_t *record, const char *name);
+
 /* In ISO 8601, as records have it. */
 char *workspace_time_now(void);
 
 /* Tells other processes to look at the runs again. A run's coming or going does so by itself. */
 void workspace_touch(const Workspace *workspace);
 
-/* ---- Files ---- */
-
-/* A number that changes when the file or folder does. With `fresh`, NFS must ask its server. */
-typedef int64_t Stamp;
-enum {
-    STAMP_UNSURE, /* it has only just changed, and could again within the same tick of the clock */
-    STAMP_MISSING,
-};
-Stamp stamp_of_file(const char *path, bool fresh);
-
 /* Of a run's folder and its record together. */
 Stamp stamp_of_run(const Workspace *workspace, const char *run, bool fresh);
-
-/* A file's name that no process on any host will make again. Later ones sort later. */
-char *unique_name(void);
-
-/* Deletes as much of a folder as it can, following no link. */
-void delete_tree(const char *path);
-
-/* Write, fsync, rename: a reader, or a crash, sees the old content or the new. */
-bool store_bytes(const char *path, const void *bytes, size_t size, GError **error);
-
-/* An object, with its format added or checked and removed. */
-bool store_json(const char *path, json_t *object, GError **error);
-json_t *load_json(const char *path, GError **error);
-
-/* For what need not outlast a power cut: a reader sees it whole, but nothing waits for the disk. */
-bool store_json_lightly(const char *path, json_t *object, GError **error);
-
-/* Whether this release reads the "format" of an object from `path`. */
-bool check_format(json_t *object, const char *path, GError **error);
-
-/* Whether reading failed only because there is no such file. */
-bool is_missing(const GError *error);
-
-/* Starts a JSON-lines text with its format line; adds a line to it. */
-GString *lines_new(void);
-void lines_add(GString *lines, json_t *object);

@@ -23,8 +23,8 @@ static Job *watched(Desk *desk, Job *job)
 static Job *handle_sweep(const Call *call, GError **error)
 {
     json_auto_t *given = all_given(call);
-    return watched(call->desk,
-                   sweep_start(call->workbench, given, call_function(call, "objective"), error));
+    return watched(call->desk, sweep_start(call->workbench, "sweep", given,
+                                           call_function(call, "objective"), error));
 }
 
 static Job *handle_tune(const Call *call, GError **error)

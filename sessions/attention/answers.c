@@ -1,7 +1,7 @@
 #include "sessions/attention/answers.h"
 
 #include "datasets/marks.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/state.h"
 
 /* How many aspects a view offers, as it must keep up with the keys in a text of any length. */
@@ -247,12 +247,11 @@ static json_t *hear(void *data, Progress *progress, GError **error)
                                                                           : NULL;
 }
 
-static void adjourn(G_GNUC_UNUSED Job *job, void *data)
+static void adjourn(void *data)
 {
     g_autofree Hearing *hearing = data;
     for (Witness *w = hearing->witnesses; w < hearing->witnesses + hearing->count; w++) {
-        if (w->loan.run)
-            loan_return(&w->loan);
+        loan_return(&w->loan);
         g_clear_pointer(&w->moment.predictor, predictor_unref);
         g_clear_error(&w->absence);
         g_free(w->name);
@@ -275,7 +274,5 @@ Job *answers_start(Workbench *workbench, Asked asked)
         else
             loan_take(&witness->loan, run, &witness->absence);
     }
-    Job *job = workbench_start_job(workbench, hear, hearing);
-    job_then(job, adjourn, hearing);
-    return job;
+    return workbench_start_job(workbench, hear, hearing, adjourn);
 }

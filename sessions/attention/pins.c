@@ -1,7 +1,7 @@
 /* Pinned sentences. Each change starts from pins.json, which another process may have changed. */
 #include "datasets/marks.h"
 #include "sessions/attention/link.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 /* The index of the pin with this text, and this aspect too if `exactly`; or -1. */
 static int find_pin(const Attention *attention, json_t *sentence, bool exactly)
@@ -15,14 +15,9 @@ static int find_pin(const Attention *attention, json_t *sentence, bool exactly)
     return -1;
 }
 
-static char *pins_path(const Workbench *workbench)
-{
-    return g_build_filename(workbench->workspace->folder, "pins.json", NULL);
-}
-
 static bool read_pins(Workbench *workbench, GError **error)
 {
-    g_autofree char *path = pins_path(workbench);
+    g_autofree char *path = workspace_file(workbench->workspace, WORKSPACE_PINS);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
     json_auto_t *saved = load_json(path, error);
@@ -39,7 +34,7 @@ static bool read_pins(Workbench *workbench, GError **error)
 
 static bool write_pins(Workbench *workbench, GError **error)
 {
-    g_autofree char *path = pins_path(workbench);
+    g_autofree char *path = workspace_file(workbench->workspace, WORKSPACE_PINS);
     json_auto_t *saved = json_pack("{sO}", "pins", workbench->attention->pins);
     attention_refresh(workbench->attention);
     return store_json(path, saved, error);

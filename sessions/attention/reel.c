@@ -121,7 +121,7 @@ void reel_wind(Reel *reel)
     reel->next.epoch = epoch;
     reel->yielding = workbench->training->len > 0;
     replay_update(reel->replay, run);
-    g_autoptr(Job) job = workbench_start_job(workbench, rebuild, reel);
+    g_autoptr(Job) job = workbench_start_job(workbench, rebuild, reel, NULL);
     reel->job = job_ref(job);
     job_then(job, rebuilt, reel);
 }

@@ -3,7 +3,7 @@
 #include "engine/cpu/cpu.h"
 #include "engine/model_file.h"
 #include "engine/trainer.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/material.h"
 #include "sessions/state.h"
 

@@ -1,6 +1,6 @@
 /* What a view remembers from one session to the next. */
 #include "sessions/attention.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 json_t *attention_save(const Attention *attention)
 {
@@ -23,9 +23,7 @@ void attention_restore(Attention *attention, json_t *saved)
         if (run && attention->models->len < MOST_COMPARED)
             g_ptr_array_add(attention->models, run);
     }
-    for (Method method = 0; method < METHOD_COUNT; method++)
-        if (g_str_equal(method_names[method], text_at(saved, "method")))
-            attention->method = method;
+    attention->method = choice_at(saved, "method", method_names, attention->method);
     attention->options.parts = json_is_true(json_object_get(saved, "parts"));
     attention->options.numbers = json_is_true(json_object_get(saved, "weights"));
     attention_refresh(attention);

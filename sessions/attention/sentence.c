@@ -4,7 +4,7 @@
  * the choice outlasts edits elsewhere in the sentence. They take the place of its brackets. */
 #include "datasets/marks.h"
 #include "sessions/attention/link.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 json_t *sentence_new(const char *text, const char *aspect)
 {

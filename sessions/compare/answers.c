@@ -2,7 +2,7 @@
 
 #include "datasets/survey.h"
 #include "engine/inference.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/material.h"
 
 json_t *answers_read(const char *path, const char *name, GError **error)
@@ -15,8 +15,8 @@ json_t *answers_read(const char *path, const char *name, GError **error)
     json_auto_t *rows = json_array();
     for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
         json_auto_t *row = json_loadb(line, end - line, 0, NULL);
-        if (line == text && number_at(row, "format") > WORKSPACE_FORMAT)
-            return (void)FAIL(error, "%s was written by a newer dymem", path), NULL;
+        if (line == text && !check_format(row, path, error))
+            return NULL;
         if (line > text && (!*text_at(row, "label") || !*text_at(row, "predicted")))
             return (void)FAIL(error, "%s is damaged", path), NULL;
         json_t *probabilities = json_object_get(row, "probabilities");

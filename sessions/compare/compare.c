@@ -1,11 +1,10 @@
 #include "sessions/compare.h"
 
-#include "engine/cpu/cpu.h"
 #include "engine/model_file.h"
 #include "sessions/compare/answers.h"
 #include "sessions/compare/significance.h"
 #include "sessions/exported.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/figures/roster.h"
 #include "sessions/material.h"
 #include "sessions/outcome.h"
@@ -13,12 +12,11 @@
 
 /* What the job's thread has of the runs. */
 typedef struct {
-    json_t *value;     /* so far */
-    json_t *dev[2];    /* their scores */
-    char *paths[2];    /* of their answers, or with a file, of their models */
-    Settings *file;    /* whose `train` it is; or NULL */
-    Predictor *second; /* if its weights were in memory */
-    const char *stores;
+    json_t *value;  /* so far */
+    json_t *dev[2]; /* their scores */
+    char *paths[2]; /* of their answers */
+    Settings *file; /* whose `train` it is; or NULL */
+    Loan second;    /* with a file */
     Cores *cores;
 } Work;
 
@@ -31,7 +29,7 @@ static void work_free(void *data)
         g_free(work->paths[side]);
     }
     g_clear_pointer(&work->file, settings_free);
-    g_clear_pointer(&work->second, predictor_unref);
+    loan_return(&work->second);
     g_free(work);
 }
 
@@ -148,10 +146,8 @@ static json_t *compare_on_dev(void *data, G_GNUC_UNUSED Progress *progress, GErr
 static json_t *compare_on_file(const Predictor *first, void *data, Progress *progress,
                                GError **error)
 {
-    const Work *work = data;
-    g_autoptr(Predictor) second =
-        work->second ? predictor_ref(work->second)
-                     : model_file_read(work->paths[1], work->stores, cpu_backend(), error);
+    Work *work = data;
+    const Predictor *second = loan_open(&work->second, error);
     if (!second)
         return NULL;
     int task = first->model->settings->task, other = second->model->settings->task;
@@ -159,8 +155,7 @@ static json_t *compare_on_file(const Predictor *first, void *data, Progress *pro
         return (void)FAIL(error, "one has the task %s and the other %s, so they cannot be compared",
                           task_names[task], task_names[other]),
                NULL;
-    ReadOptions options = material_reading(work->file, first->model, progress);
-    g_autoptr(Dataset) file = dataset_read(work->file->train, &options, progress, error);
+    g_autoptr(Dataset) file = material_read_for(work->file, first->model, progress, error);
     if (!file || !progress_report(progress, "scoring", -1, error))
         return NULL;
     g_autoptr(Predictor) one = outcome_fair_to(first, work->file->train);
@@ -192,11 +187,6 @@ static json_t *changes_of(const Run *run)
     return json_deep_copy(json_object_get(run->summary, "changes")) ?: json_array();
 }
 
-static void release(G_GNUC_UNUSED Job *job, void *work)
-{
-    work_free(work);
-}
-
 static Job *start_on_dev(Workbench *workbench, Work *work, Run *const runs[2])
 {
     for (int side = 0; side < 2; side++) {
@@ -204,29 +194,25 @@ static Job *start_on_dev(Workbench *workbench, Work *work, Run *const runs[2])
         if (!run_is_live(runs[side]) && runs[side]->state != RUN_INTERRUPTED)
             work->paths[side] = exported_answers_path(runs[side]);
     }
-    Job *job = workbench_start_job(workbench, compare_on_dev, work);
-    job_then(job, release, work);
-    return job;
+    return workbench_start_job(workbench, compare_on_dev, work, work_free);
 }
 
 Job *compare_runs(Workbench *workbench, Comparison comparison)
 {
     Run *const *runs = comparison.runs;
     GError *error = NULL;
-    g_autoptr(Settings) file = comparison.file ? settings_new(comparison.options, &error) : NULL;
-    if (file)
-        material_locate_one(file, comparison.file, PART_TEST, workbench->workspace, &error);
-    if (error || (file && !question_check(runs[1], &error)))
+    g_autoptr(Settings) file = NULL;
+    Loan second = {0};
+    if (comparison.file && (!(file = material_locate_test(comparison.options, comparison.file,
+                                                          workbench->workspace, &error)) ||
+                            !loan_take(&second, runs[1], &error)))
         return job_ready(NULL, error);
     Work *work = g_new(Work, 1);
     *work = (Work){json_pack("{s[ss] ss so s[oo] si}", "runs", runs[0]->name, runs[1]->name, "on",
                              comparison.file ?: "dev", "settings", differences(runs), "changes",
                              changes_of(runs[0]), changes_of(runs[1]), "shown", comparison.shown),
-                   .file = g_steal_pointer(&file), .stores = workbench->workspace->vectors,
-                   .cores = &workbench->cores};
+                   .file = g_steal_pointer(&file), .second = second, .cores = &workbench->cores};
     if (!work->file)
         return start_on_dev(workbench, work, runs);
-    work->paths[1] = exported_model_path(runs[1]);
-    work->second = runs[1]->link->predictor ? predictor_ref(runs[1]->link->predictor) : NULL;
     return question_ask(workbench, runs[0], (Question){compare_on_file, work, work_free});
 }

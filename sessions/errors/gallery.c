@@ -61,7 +61,7 @@ static json_t *paint(void *data, G_GNUC_UNUSED Progress *progress, GError **erro
     return rows ? json_true() : NULL;
 }
 
-static void hang(G_GNUC_UNUSED Job *job, void *data)
+static void hang(void *data)
 {
     g_autofree Batch *batch = data;
     Gallery *gallery = batch->gallery;
@@ -86,8 +86,7 @@ static void start_batch(Gallery *gallery, GArray *wanted)
     *batch = (Batch){gallery,          grades_ref(gallery->grades), gallery->hop,
                      gallery->edition, g_array_ref(wanted),         g_new0(Heat *, wanted->len)};
     gallery->busy = true;
-    g_autoptr(Job) job = workbench_start_job(gallery->workbench, paint, batch);
-    job_then(job, hang, batch);
+    job_unref(workbench_start_job(gallery->workbench, paint, batch, hang));
 }
 
 static void set_subject(Gallery *gallery, Grades *grades, int hop)

@@ -45,8 +45,6 @@ static json_t *inspect(const Predictor *predictor, void *data, Progress *progres
     return value;
 }
 
-static void keep(G_GNUC_UNUSED void *work) {}
-
 static void finish(Job *job, void *data)
 {
     g_autofree Work *work = data;
@@ -67,7 +65,7 @@ Job *inspection_start(Inspection inspection, InspectionThen *then, void *data)
     Workbench *workbench = inspection.run->link->workbench;
     Work *work = g_new(Work, 1);
     *work = (Work){inspection, &workbench->cores, then, data};
-    Job *job = question_ask(workbench, inspection.run, (Question){inspect, work, keep});
+    Job *job = question_ask(workbench, inspection.run, (Question){inspect, work, NULL});
     job_then(job, finish, work);
     return job;
 }

@@ -5,7 +5,7 @@
 #include "engine/model_file.h"
 #include "sessions/compare/answers.h"
 #include "sessions/exported.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/outcome.h"
 #include "sessions/state.h"
 
@@ -17,13 +17,13 @@ struct Origin {
 
 Origin *origin_new(const Run *run, const char *file, json_t *reading, GError **error)
 {
-    g_autoptr(Settings) settings =
-        file ? settings_new(reading, error) : settings_copy(run->settings);
     const Workspace *workspace = run->link->workbench->workspace;
-    if (!settings || (file && !material_locate_one(settings, file, PART_TEST, workspace, error)))
+    Settings *settings =
+        file ? material_locate_test(reading, file, workspace, error) : settings_copy(run->settings);
+    if (!settings)
         return NULL;
     Origin *origin = g_new0(Origin, 1);
-    origin->settings = g_steal_pointer(&settings);
+    origin->settings = settings;
     if (file)
         return origin;
     json_t *dev = json_object_get(run->summary, "dev");
@@ -70,10 +70,9 @@ static Dataset *read_answered(const Origin *origin, Task task, GError **error)
     if (!rows)
         return NULL;
     json_t *scored = json_object_get(origin->summary, "scored");
-    g_autoptr(Dataset) dataset = g_new(Dataset, 1);
-    *dataset = (Dataset){task, g_array_new(false, false, sizeof(Example)),
-                         .scored = json_array_size(scored) ? names_from_json(scored) : NULL,
-                         .skipped = json_object(), .store = g_string_chunk_new(1 << 16)};
+    g_autoptr(Dataset) dataset = dataset_new();
+    dataset->task = task;
+    dataset->scored = json_array_size(scored) ? names_from_json(scored) : NULL;
     bool whole = (double)json_array_size(rows) == number_at(origin->summary, "examples");
     for (size_t i = 0; whole && i < json_array_size(rows); i++)
         whole = add_example(dataset, json_array_get(rows, i));
@@ -115,10 +114,8 @@ static Dataset *draw_again(const Origin *origin, Task task, Progress *progress, 
 static Dataset *read_dataset(const Origin *origin, const Model *model, Progress *progress,
                              GError **error)
 {
-    if (!origin->summary) {
-        ReadOptions options = material_reading(origin->settings, model, progress);
-        return dataset_read(origin->settings->train, &options, progress, error);
-    }
+    if (!origin->summary)
+        return material_read_for(origin->settings, model, progress, error);
     return origin->answers && g_file_test(origin->answers, G_FILE_TEST_EXISTS)
                ? read_answered(origin, model->settings->task, error)
                : draw_again(origin, model->settings->task, progress, error);

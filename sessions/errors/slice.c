@@ -1,6 +1,6 @@
 #include "sessions/errors/slice.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 typedef struct {
     GStrv words, aspects; /* folded; an empty list passes all */

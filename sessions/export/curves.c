@@ -8,7 +8,7 @@
 #include "sessions/export/formats.h"
 
 #include "datasets/writer.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 #include <isa-l/crc.h>
 #include <math.h>

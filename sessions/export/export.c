@@ -159,18 +159,6 @@ static bool prepare(Workbench *workbench, Work *work, const Export *export, GErr
     return true;
 }
 
-static void release(G_GNUC_UNUSED Job *job, void *work)
-{
-    work_free(work);
-}
-
-static Job *start_writing(Workbench *workbench, Work *work)
-{
-    Job *job = workbench_start_job(workbench, write_without_model, work);
-    job_then(job, release, work);
-    return job;
-}
-
 /* An export that has to wait for its explanations. */
 typedef struct {
     Workbench *workbench;
@@ -195,8 +183,9 @@ static void explained(Job *job, void *data)
         (void)FAIL(&error, "the Attention view is empty; type a sentence there, or give text=");
     if (!error)
         work->heat = heat_new(job_value(job), waiting->options);
-    g_autoptr(Job) writing =
-        error ? job_ready(NULL, error) : start_writing(waiting->workbench, g_steal_pointer(&work));
+    g_autoptr(Job) writing = error ? job_ready(NULL, error)
+                                   : workbench_start_job(waiting->workbench, write_without_model,
+                                                         g_steal_pointer(&work), work_free);
     job_then(writing, pass_on, waiting->whole);
 }
 
@@ -232,5 +221,6 @@ Job *export_start(Workbench *workbench, Export export)
                             (Question){write_all, g_steal_pointer(&work), work_free});
     return work->kind->needs == NEEDS_EXPLANATIONS
                ? await_explanations(workbench, g_steal_pointer(&work), &export)
-               : start_writing(workbench, g_steal_pointer(&work));
+               : workbench_start_job(workbench, write_without_model, g_steal_pointer(&work),
+                                     work_free);
 }

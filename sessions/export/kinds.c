@@ -14,8 +14,8 @@ static GBytes *write_model(const Subject *subject)
     json_t *summary = subject->runs[0]->summary;
     json_object_del(summary, "notes");
     json_object_del(summary, "elsewhere");
-    if (run_is_live(
-            subject->runs[0])) /* the scores are its best weights', which these need not be */
+    /* A live run's scores are those of its best weights, which these need not be. */
+    if (run_is_live(subject->runs[0]))
         json_object_del(summary, "dev");
     return model_file_export(subject->predictor, summary);
 }

@@ -64,8 +64,7 @@ static void put_text(GString *out, const char *text)
             g_string_append_printf(out, "\\HeatChar{}{%s}", one);
         else if (letter >= 0x80)
             g_string_append_printf(out, "\\HeatChar{%04X}{%s}", letter, one);
-        else if (strchr("\"`'-,",
-                        (int)letter)) /* which make ligatures, or are babel's shorthands */
+        else if (strchr("\"`'-,", (int)letter)) /* ligatures, and babel's shorthands */
             g_string_append_printf(out, "\\mbox{\\char%u}", letter);
         else
             escape_latex(out, one);

@@ -9,7 +9,7 @@ enum { COLUMNS = 2 * PLOT_WIDTH + 1, GRID = 0xe6e8eb, WHITE = 0xffffff };
 
 static Rgb colour_of(Ink ink)
 {
-    Rgb colour = palette_paint(ink, true).text;
+    Rgb colour = palette_paint(ink, THEME_LIGHT).text;
     return colour == RGB_DEFAULT ? 0x1c1f24 : colour;
 }
 
@@ -192,7 +192,7 @@ enum { CELL_HEIGHT = 48, MATRIX_TOP = 84, F1_WIDTH = 56 };
 
 static void put_cell(GString *out, const Matrix *matrix, int row, int column, int x, int width)
 {
-    Rgb ground = palette_paint(matrix_ink(matrix, row, column), true).ground;
+    Rgb ground = palette_paint(matrix_ink(matrix, row, column), THEME_LIGHT).ground;
     int y = MATRIX_TOP + row * CELL_HEIGHT;
     g_string_append_printf(
         out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"3\" fill=\"#%06x\"/>\n",

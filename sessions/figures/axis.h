@@ -32,7 +32,6 @@ int axis_ticks(const Axis *axis, Tick ticks[MOST_TICKS]);
 /* How far along a value lies, clamped to 0 and 1. */
 double axis_fraction(const Axis *axis, double value);
 
-/* Where a value lies when the axis is cut into `count` places; and, if it is linear, the reverse.
- */
+/* Where a value lies when the axis is cut into `count` places; and the reverse, if linear. */
 int axis_place(const Axis *axis, double value, int count);
 double axis_value(const Axis *axis, double place, int count);

@@ -6,6 +6,7 @@
 #include "sessions/figures/report.h"
 #include "sessions/figures/scatter.h"
 #include "sessions/figures/tabular.h"
+#include "sessions/spread.h"
 #include "sessions/sweep.h"
 
 typedef struct {
@@ -40,8 +41,7 @@ typedef struct Board {
     bool eased;     /* they went only part of the way */
 } Board;
 
-/* Takes `board`, which may be NULL, and returns one that is up to date. It is NULL if `sweep` is.
- */
+/* Takes `board`, which may be NULL, and returns one that is up to date; NULL if `sweep` is. */
 Board *board_update(Board *board, const Sweep *sweep);
 void board_free(Board *board);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Board, board_free)
@@ -79,8 +79,7 @@ char *board_measure(const Board *board);
 /* With as many digits as the sweep's scores need. */
 Digits board_digits(const Board *board, double score);
 
-/* At most `count` rows from `first`. Settings come by importance, so narrow screens keep the best.
- */
+/* At most `count` rows from `first`. Settings come by importance, the least last. */
 Tabular *board_table(const Board *board, int first, int count);
 
 /* A trial's state and scores, and if `with_settings` those too, on one row. */

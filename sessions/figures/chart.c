@@ -1,24 +1,11 @@
 #include "sessions/figures/chart.h"
 
 #include "sessions/figures/report.h"
+#include "sessions/spread.h"
 
 #include <math.h>
 
 #define TRAIN_LOSS_HALF_LIFE 0.15
-
-void spread_add(Spread *spread, double value)
-{
-    if (!isfinite(value))
-        return;
-    double gap = value - spread->mean;
-    spread->mean += gap / ++spread->count;
-    spread->squares += gap * (value - spread->mean);
-}
-
-double spread_deviation(const Spread *spread)
-{
-    return sqrt(spread->squares / MAX(spread->count - 1, 1));
-}
 
 static void clear_series(void *data)
 {

@@ -81,12 +81,3 @@ bool series_best(const Series *series, const Axis *x, CurvePoint *point);
 
 /* The value recorded nearest to an epoch, such as "71.25", or for a group "71.25 ± 0.8". */
 char *series_reading(const Series *series, double epoch);
-
-/* The mean and the sample's standard deviation of numbers added one at a time. */
-typedef struct {
-    int count;
-    double mean, squares;
-} Spread;
-
-void spread_add(Spread *spread, double value); /* unless it is not finite */
-double spread_deviation(const Spread *spread);

@@ -1,12 +1,8 @@
+#include "sessions/fields.h"
 #include "sessions/figures/heat_lines.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static const char *string_of(json_t *source, const char *key)
-{
-    return json_string_value(json_object_get(source, key)) ?: "";
-}
 
 static bool agree(json_t *a, json_t *b, const char *key)
 {
@@ -58,8 +54,8 @@ static const char *with_epoch(const Heat *heat, const char *text, json_t *source
 static void read_row(Heat *heat, HeatRow *row, json_t *source)
 {
     row->source = source;
-    row->aspect = string_of(source, "aspect");
-    row->text = string_of(source, "text");
+    row->aspect = text_at(source, "aspect");
+    row->text = text_at(source, "text");
     row->objection = json_string_value(json_object_get(source, "objection"));
     row->pinned = json_is_true(json_object_get(source, "pinned"));
     read_words(row, source);
@@ -67,7 +63,7 @@ static void read_row(Heat *heat, HeatRow *row, json_t *source)
     row->paths = heat_paths_read(json_object_get(source, "paths"), &row->path_count);
     heat->has_paths |= row->path_count > 0;
     heat->has_unknown |= json_array_size(json_object_get(source, "unknown")) > 0;
-    heat->saliency |= g_str_equal(string_of(source, "method"), "saliency");
+    heat->saliency |= g_str_equal(text_at(source, "method"), "saliency");
     heat->hop_count = MAX(heat->hop_count, heat_hops(row));
 }
 
@@ -91,7 +87,7 @@ static void gather(json_t **sources, int count, bool (*alike)(json_t *, json_t *
     g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
     for (int i = 0; i < count; i++) {
         json_t *source = sources[i];
-        int after = g_hash_table_add(texts, (char *)string_of(source, "text")) ? 0 : i;
+        int after = g_hash_table_add(texts, (char *)text_at(source, "text")) ? 0 : i;
         while (after > 0 && !alike(sources[after - 1], source))
             after--;
         if (after == 0)
@@ -132,7 +128,7 @@ static json_t *name_runs(Heat *heat)
         dated |= !row->objection && !agree(answer, row->source, "epoch");
     }
     for (HeatRow *row = heat->rows; row < heat->rows + heat->row_count; row++) {
-        const char *run = string_of(row->source, "run");
+        const char *run = text_at(row->source, "run");
         row->run = dated ? with_epoch(heat, run, row->source) : named ? run : "";
     }
     return dated ? NULL : answer;
@@ -142,7 +138,7 @@ static json_t *name_runs(Heat *heat)
 
 static const char *method_of(const HeatRow *row)
 {
-    const char *method = string_of(row->source, "method");
+    const char *method = text_at(row->source, "method");
     return g_str_equal(method, "saliency")               ? "gradient saliency"
            : g_str_equal(method, "integrated-gradients") ? "integrated gradients"
            : *method                                     ? method

@@ -17,8 +17,7 @@ typedef struct {
     int hop;      /* from 0, or one of the above; a model with fewer hops shows its last */
     bool parts;   /* under each hop, the "parts" of explanations that have them */
     bool numbers; /* whoever places the words is to put heat_number() with each */
-    bool terse; /* and to save room: no blank rows, and only heavy words numbered for want of colour
-                 */
+    bool terse; /* and to save room: no blank rows, and without colour only heavy words numbered */
 } HeatOptions;
 
 typedef struct {

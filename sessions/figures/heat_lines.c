@@ -1,5 +1,7 @@
 #include "sessions/figures/heat_lines.h"
 
+#include "sessions/fields.h"
+
 #include <math.h>
 
 /* The largest value earns the deepest shade, but not if it is less than these: a tenth of the
@@ -84,8 +86,8 @@ static void add_hop(HeatRow *row, const char *label, int hop, bool with_parts)
              json_array_get(json_object_get(row->source, "attention"), hop));
     if (json_object_get(parts, "alone"))
         add_line(row, (HeatLine){"no distance", .part = true}, json_object_get(parts, "alone"));
-    shade(row, first,
-          4.0 / MAX(row->word_count, 8)); /* evenly spread attention must not look sure */
+    /* Evenly spread attention must not look sure. */
+    shade(row, first, 4.0 / MAX(row->word_count, 8));
 
     json_t *distance = json_object_get(parts, "distance");
     add_scores(row, "distance", distance);
@@ -103,7 +105,7 @@ static void add_hop(HeatRow *row, const char *label, int hop, bool with_parts)
 
 static const char *hop_label(const Heat *heat, const HeatRow *row, int hop, bool labelled)
 {
-    if (!g_strcmp0(json_string_value(json_object_get(row->source, "method")), "saliency"))
+    if (g_str_equal(text_at(row->source, "method"), "saliency"))
         return labelled ? "saliency" : "";
     if (row->objection || heat->hop_count < 2 || !(labelled || heat->options.hop == EVERY_HOP))
         return "";
@@ -116,7 +118,7 @@ void heat_lines_make(const Heat *heat, HeatRow *row, bool labelled)
 {
     json_t *effects = json_object_get(row->source, "effects");
     if (effects) {
-        double missed = json_number_value(json_object_get(row->source, "missed"));
+        double missed = number_at(row->source, "missed");
         add_line(row, (HeatLine){fabs(missed) > MOST_MISSED ? "inexact" : "", .is_signed = true},
                  effects);
         shade(row, 0, LEAST_EFFECT);

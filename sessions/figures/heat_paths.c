@@ -1,5 +1,7 @@
 #include "sessions/figures/heat_paths.h"
 
+#include "sessions/fields.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,9 +9,9 @@ enum { MOST_LEADING = 4 };
 
 static void describe_path(HeatPath *path, json_t *source)
 {
-    double pmi = json_number_value(json_object_get(source, "pmi"));
-    double manual = json_number_value(json_object_get(source, "manual"));
-    double trust = json_number_value(json_object_get(source, "trust"));
+    double pmi = number_at(source, "pmi");
+    double manual = number_at(source, "manual");
+    double trust = number_at(source, "trust");
     path->effect = trust * (fabs(pmi) / 2 + fabs(manual));
     path->rank = pmi != 0 || manual != 0 ? PATH_POLAR : PATH_NEUTRAL;
     path->ink = path->rank == PATH_NEUTRAL ? INK_FAINT

@@ -1,5 +1,7 @@
 #include "sessions/figures/matrix.h"
 
+#include "sessions/fields.h"
+
 #include <math.h>
 
 Matrix *matrix_new(json_t *scores)
@@ -13,7 +15,7 @@ Matrix *matrix_new(json_t *scores)
         json_t *counts = json_array_get(json_object_get(scores, "confusion"), row);
         json_t *own = json_array_get(json_object_get(scores, "per_label"), row);
         matrix->labels[row] = g_strdup(json_string_value(json_array_get(labels, row)) ?: "");
-        matrix->f1[row] = json_number_value(json_object_get(own, "f1"));
+        matrix->f1[row] = number_at(own, "f1");
         for (int column = 0; column < size; column++) {
             long count = json_integer_value(json_array_get(counts, column));
             matrix->counts[row * size + column] = count;

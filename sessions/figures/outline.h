@@ -32,8 +32,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_unref)
 bool outline_is_smoothed(const Outline *outline);
 double outline_end(const Outline *outline); /* its last epoch */
 
-/* Fills a span for each of `count` columns. Smoothing comes before the cut, so is the same for all.
- */
+/* Fills a span for each of `count` columns. The smoothing does not depend on how many. */
 void outline_trace(const Outline *outline, bool smooth, const Axis *x, Span *spans, int count);
 
 /* Where the line is at that epoch; NAN beyond its ends. */

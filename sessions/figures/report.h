@@ -1,6 +1,8 @@
 /* The workbench's JSON values as figures. Each report starts with a line that can stand alone. */
 #pragma once
 
+#include "sessions/digits.h"
+#include "sessions/fields.h"
 #include "sessions/figures/figure.h"
 
 void report_run(json_t *summary, Figures *figures);
@@ -37,23 +39,3 @@ const char *report_final_part(json_t *summary);
 
 /* The ink for a name in run_state_names. */
 Ink report_state_ink(const char *state);
-
-/* Numbers as people read them. The text lasts as long as the expression that asked for it. */
-typedef struct {
-    char text[32];
-} Digits;
-
-Digits digits_count(long count);        /* 3,102 */
-Digits digits_duration(double seconds); /* 0.4 s, 12 s, 3 min 5 s */
-Digits digits_real(double number);      /* as few as read back exactly */
-
-/* An object's member; "" or 0 when it is missing. */
-static inline const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key)) ?: "";
-}
-
-static inline double number_at(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}

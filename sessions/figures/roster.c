@@ -1,6 +1,7 @@
 #include "sessions/figures/roster.h"
 
 #include "sessions/figures/report.h"
+#include "sessions/spread.h"
 
 /* ---- The rows ---- */
 

@@ -1,5 +1,7 @@
 #include "sessions/search/dimension.h"
 
+#include "sessions/fields.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -128,17 +130,14 @@ static bool check_range(Dimension *dimension, const Setting *setting, GError **e
 
 static bool read_range(Dimension *dimension, const Setting *setting, json_t *given, GError **error)
 {
-    const char *name = "";
-    bool sound = json_unpack(given, "{ss sF sF !}", "range", &name, "from", &dimension->low, "to",
-                             &dimension->high) == 0;
-    for (int i = 0; sound && range_names[i]; i++)
-        if (g_str_equal(name, range_names[i])) {
-            dimension->kind = i / 2 ? DIMENSION_INT : DIMENSION_REAL;
-            dimension->log = i % 2;
-            return check_range(dimension, setting, error);
-        }
-    return FAIL_USAGE(error, "%s needs a list of values, or a range such as dymem.int(1, 4)",
-                      dimension->name);
+    int kind = choice_at(given, "range", range_names, -1);
+    if (kind < 0 || json_unpack(given, "{ss sF sF !}", "range", &(const char *){0}, "from",
+                                &dimension->low, "to", &dimension->high) != 0)
+        return FAIL_USAGE(error, "%s needs a list of values, or a range such as dymem.int(1, 4)",
+                          dimension->name);
+    dimension->kind = kind / 2 ? DIMENSION_INT : DIMENSION_REAL;
+    dimension->log = kind % 2;
+    return check_range(dimension, setting, error);
 }
 
 /* With a free name, whole numbers make a range of them, and two decades a logarithmic one. */

@@ -26,8 +26,7 @@ static bool model_reads(const Space *space, json_t *base, json_t *model, const c
     g_autoptr(Settings) settings = settings_new(given, NULL);
     if (!settings)
         return true;
-    /* The encoder is open if trials may differ in it, or if it is up to a stored sweep's defaults.
-     */
+    /* The encoder is open if trials may differ in it, or a stored sweep's defaults decide. */
     bool open = settings->model == MODEL_AUTO && !json_object_get(base, "encoder");
     for (int d = 0; d < space->count; d++)
         open |=

@@ -1,7 +1,8 @@
 /* One attempt at a trial: each of its runs in turn, by training or by the objective. */
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/metrics.h"
 #include "sessions/outcome.h"
+#include "sessions/spread.h"
 #include "sessions/sweep/crew.h"
 #include "sessions/training/rehearsal.h"
 
@@ -106,16 +107,6 @@ static bool needs_model(const Lane *lane, const Material *material)
            (lane->crew->definition->keep != 0 || material->parts[PART_TEST].examples->len > 0);
 }
 
-static json_t *facts_of(json_t *summary, bool final)
-{
-    json_t *facts = json_object();
-    for (const char *const *key = (const char *[]){"epochs", "best_epoch", "epoch_s", "parameters",
-                                                   final ? "dev" : NULL, NULL};
-         *key; key++)
-        json_object_set(facts, *key, json_object_get(summary, *key));
-    return facts;
-}
-
 static bool rehearse(Go *go, const Material *material, GError **error)
 {
     Lane *lane = go->lane;
@@ -129,7 +120,9 @@ static bool rehearse(Go *go, const Material *material, GError **error)
     if (!rehearsal_run(&rehearsal, &go->fault) || (rehearsal.stopped && cut_of(lane) == CUT_OFF))
         return true;
     go->score = number_at(json_object_get(rehearsal.summary, "dev"), "f1");
-    go->facts = facts_of(rehearsal.summary, lane->trial.fresh);
+    const char *facts[] = {
+        "epochs", "best_epoch", "epoch_s", "parameters", lane->trial.fresh ? "dev" : NULL, NULL};
+    go->facts = fields_only(rehearsal.summary, facts);
     go->cut_short = rehearsal.stopped;
     return !rehearsal.keeps_model || store_final(lane, &rehearsal, error);
 }

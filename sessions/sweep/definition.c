@@ -1,6 +1,6 @@
 #include "sessions/sweep/definition.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/material.h"
 #include "sessions/sweep/options.h"
 #include "sessions/sweep/settings.h"

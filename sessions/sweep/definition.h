@@ -47,8 +47,7 @@ int definition_seed(const Definition *definition, int run, int fresh);
 /* The base and a point. */
 json_t *definition_given(const Definition *definition, json_t *point);
 
-/* Those over the sweep's own defaults, with the seed and dev set of that run, which counts from 0.
- */
+/* Those over the sweep's own defaults, with the seed and dev set of that run, from 0. */
 Settings *definition_settings(const Definition *definition, json_t *point, int run, int fresh,
                               GError **error);
 

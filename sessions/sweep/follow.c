@@ -26,13 +26,13 @@ static void ask_later(Follower *follower, int pause)
 
 static void tell_queue(Follower *follower, SlurmArray *array, Progress *progress)
 {
-    g_autofree char *waiting = NULL, *news = NULL;
+    g_autofree char *news = NULL;
     g_autoptr(GError) trouble = NULL;
-    slurm_array_look(array, &waiting, progress, &trouble);
+    slurm_array_look(array, progress, &trouble);
     if (trouble && trouble->code != ERROR_CANCELLED)
         news = g_strdup(trouble->message);
-    else if (waiting && !g_str_equal(waiting, "None"))
-        news = g_strdup_printf("Slurm job %s is pending: %s", array->job, waiting);
+    else if (array->waiting && !g_str_equal(array->waiting, "None"))
+        news = g_strdup_printf("Slurm job %s is pending: %s", array->job, array->waiting);
     if (news && g_strcmp0(news, follower->said) != 0) {
         shift_note(follower->shift, "%s", news);
         g_free(follower->said);

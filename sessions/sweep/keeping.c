@@ -1,5 +1,5 @@
 /* The workspace's sweeps: finding, watching, listing, stopping and removing them. */
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/state.h"
 #include "sessions/sweep/slurm.h"
 #include "sessions/sweep/slurm_array.h"
@@ -147,7 +147,7 @@ typedef struct {
     char *name;
 } Asking;
 
-static void asked(G_GNUC_UNUSED Job *job, void *data)
+static void asked(void *data)
 {
     g_autofree Asking *asking = data;
     g_free(asking->name);
@@ -156,9 +156,7 @@ static void asked(G_GNUC_UNUSED Job *job, void *data)
 static Job *ask(Workbench *workbench, JobWork *work, const char *name)
 {
     Asking *asking = g_memdup2(&(Asking){workbench->workspace, g_strdup(name)}, sizeof(Asking));
-    Job *job = workbench_start_job(workbench, work, asking);
-    job_then(job, asked, asking);
-    return job;
+    return workbench_start_job(workbench, work, asking, asked);
 }
 
 static json_t *show(void *data, Progress *progress, GError **error)

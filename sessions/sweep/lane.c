@@ -1,5 +1,5 @@
 /* A lane takes whatever the plan has next, runs it, and writes how it ended. */
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/sweep/crew.h"
 
 #include <math.h>

@@ -1,11 +1,12 @@
 #include "sessions/sweep/ledger.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/sweep/slurm_array.h"
 
 #include <math.h>
 
-const char *const trial_state_names[] = {"running", "waiting", "finished", "pruned", "failed"};
+const char *const trial_state_names[] = {"running", "waiting", "finished",
+                                         "pruned",  "failed",  NULL};
 const char *const sweep_state_names[] = {"searching", "finals",      "finished",
                                          "stopped",   "interrupted", "queued"};
 
@@ -113,11 +114,9 @@ static bool start(Ledger *ledger, Event event)
 static bool end(Ledger *ledger, Event event)
 {
     Trial *trial = trial_in(ledger, event.json);
-    TrialState state = TRIAL_WAITING;
-    while (state < TRIAL_FAILED &&
-           !g_str_equal(text_at(event.json, "state"), trial_state_names[state]))
-        state++;
-    if (!trial || trial->facts || trial->began != whole_at(event.json, "began"))
+    TrialState state = choice_at(event.json, "state", trial_state_names, TRIAL_FAILED);
+    if (!trial || trial->facts || state == TRIAL_RUNNING ||
+        trial->began != whole_at(event.json, "began"))
         return false;
     trial->state = state;
     if (state == TRIAL_WAITING) {

@@ -76,6 +76,5 @@ json_t *ledger_value(const Ledger *ledger, bool brief);
 /* An object whose keys are the runs that an outcome, which may be NULL, kept. */
 json_t *outcome_runs(json_t *outcome);
 
-/* Whether the run of that name is one that the sweep kept, and not another's that took its place.
- */
+/* Whether the run of that name is one that the sweep kept, and not a later namesake. */
 bool sweep_made_run(const Workspace *workspace, const char *sweep, const char *run);

@@ -1,8 +1,9 @@
 /* Naming the winner. The finalists are ranked on dev before anything looks at test. */
 #include "engine/cpu/cpu.h"
 #include "engine/model_file.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/outcome.h"
+#include "sessions/spread.h"
 #include "sessions/sweep/crew.h"
 #include "sessions/workspace/lease.h"
 
@@ -163,9 +164,9 @@ static bool keep(const Crew *crew, json_t *finalist, json_t *seed, GError **erro
     json_auto_t *record = load_json(path, error);
     if (!record)
         return false;
-    json_object_update_new(record, json_pack("{ss ss sO?}", "run", name, "sweep", crew->shift->name,
-                                             "test", json_object_get(seed, "test")));
-    json_object_set_new(json_object_get(record, "settings"), "name", json_string(name));
+    record_set_name(record, name);
+    json_object_update_new(record, json_pack("{ss sO?}", "sweep", crew->shift->name, "test",
+                                             json_object_get(seed, "test")));
     json_object_set_new(seed, "run", json_string(name));
     if (!store_json(path, record, error) || g_str_equal(folder, place))
         return !*error;

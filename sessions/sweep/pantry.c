@@ -2,7 +2,6 @@
 
 #include "engine/device.h"
 #include "engine/scores.h"
-#include "sessions/figures/report.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 #include "sessions/sweep/plan.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/search/asha.h"
 
 #include <math.h>

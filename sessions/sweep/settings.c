@@ -1,6 +1,6 @@
 #include "sessions/sweep/settings.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/material.h"
 
 /* ---- The base and the space ---- */

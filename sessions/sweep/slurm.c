@@ -1,6 +1,6 @@
 #include "sessions/sweep/slurm.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/state.h"
 #include "sessions/sweep/follow.h"
 #include "sessions/sweep/options.h"
@@ -54,9 +54,8 @@ void slurm_check(Ledger *ledger, Progress *progress)
     g_autoptr(SlurmArray) array = ledger->sweep.state == SWEEP_QUEUED
                                       ? slurm_array_load(ledger->workspace, ledger->sweep.name)
                                       : NULL;
-    g_autofree char *waiting = NULL;
     g_autoptr(GError) error = NULL;
-    if (array && slurm_array_look(array, &waiting, progress, NULL))
+    if (array && slurm_array_look(array, progress, NULL))
         ledger_catch_up(ledger, &error);
 }
 
@@ -64,18 +63,12 @@ void slurm_check(Ledger *ledger, Progress *progress)
 
 static json_t *look(void *array, Progress *progress, GError **error)
 {
-    g_autofree char *waiting = NULL;
-    return slurm_array_look(array, &waiting, progress, error) ? json_true() : NULL;
+    return slurm_array_look(array, progress, error) ? json_true() : NULL;
 }
 
 static json_t *cancel(void *array, G_GNUC_UNUSED Progress *progress, GError **error)
 {
     return slurm_array_cancel(array, error) ? json_true() : NULL;
-}
-
-static void free_array(G_GNUC_UNUSED Job *job, void *array)
-{
-    slurm_array_free(array);
 }
 
 static void tell_failure(Job *job, void *workbench)
@@ -90,9 +83,8 @@ static Job *start_on_array(Workbench *workbench, const char *sweep, JobWork *wor
     g_autoptr(SlurmArray) array = slurm_array_load(workbench->workspace, sweep);
     if (!array || array->end)
         return NULL;
-    Job *job = workbench_start_job(workbench, work, array);
-    job_then(job, free_array, g_steal_pointer(&array));
-    return job;
+    return workbench_start_job(workbench, work, g_steal_pointer(&array),
+                               (LoopCall *)slurm_array_free);
 }
 
 void slurm_check_now_and_then(Workbench *workbench, Ledger *ledger)
@@ -131,12 +123,12 @@ static void await_parting(Ledger *ledger)
 static bool provide(const Shift *shift, json_t *request, char **command, SlurmArray **submitted,
                     Progress *progress, GError **error)
 {
-    g_autofree char *sbatch = g_find_program_in_path("sbatch"), *waiting = NULL;
+    g_autofree char *sbatch = g_find_program_in_path("sbatch");
     if (!sbatch)
         return FAIL(error, "there is no sbatch on PATH; submit from a cluster's login node, or "
                            "work here with backend=local");
     g_autoptr(SlurmArray) earlier = slurm_array_load(shift->workspace, shift->name);
-    if (earlier && !earlier->end && !slurm_array_look(earlier, &waiting, progress, error))
+    if (earlier && !earlier->end && !slurm_array_look(earlier, progress, error))
         return false;
     bool live = earlier && !earlier->end;
     if (live && json_equal(request, json_object_get(earlier->record, "request"))) {

@@ -1,6 +1,6 @@
 #include "sessions/sweep/slurm_array.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/sweep/log.h"
 #include "sessions/sweep/slurm_request.h"
 #include "sessions/sweep/slurm_tool.h"
@@ -50,6 +50,7 @@ SlurmArray *slurm_array_load(const Workspace *workspace, const char *sweep)
 void slurm_array_free(SlurmArray *array)
 {
     g_free(array->folder);
+    g_free(array->waiting);
     json_decref(array->record);
     json_decref(array->end);
     g_free(array);
@@ -237,11 +238,10 @@ static char *obituary(const SlurmArray *array, json_t *states)
     return g_utf8_make_valid(text->str, -1);
 }
 
-bool slurm_array_look(SlurmArray *array, char **waiting, Progress *progress, GError **error)
+bool slurm_array_look(SlurmArray *array, Progress *progress, GError **error)
 {
     static const char *const squeue[] = {"squeue",       "--noheader",     "--all",
                                          "--states=all", "--format=%T|%r", NULL};
-    *waiting = NULL;
     g_autofree char *printed = ask(array, squeue, progress, error);
     if (!printed)
         return false;
@@ -255,12 +255,12 @@ bool slurm_array_look(SlurmArray *array, char **waiting, Progress *progress, GEr
             json_object_set(ends, fields[0], json_null());
             continue;
         }
-        g_clear_pointer(waiting, g_free);
+        g_clear_pointer(&array->waiting, g_free);
         if (!g_str_equal(fields[0], "PENDING"))
             return true;
-        *waiting = g_strdup(fields[1]);
+        array->waiting = g_strdup(fields[1]);
     }
-    g_autofree char *why = *waiting ? NULL : obituary(array, ends);
+    g_autofree char *why = array->waiting ? NULL : obituary(array, ends);
     if (why)
         mark_ended(array, why);
     return true;

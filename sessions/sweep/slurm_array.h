@@ -17,6 +17,7 @@ typedef struct {
     json_t *record;
     const char *job; /* within that */
     json_t *end;     /* NULL until it is known to have ended */
+    char *waiting;   /* Slurm's reason, if at the last look all its tasks were pending */
 } SlurmArray;
 
 /* NULL if the sweep has never had one. */
@@ -34,9 +35,8 @@ json_t *slurm_array_value(const SlurmArray *array);
 SlurmArray *slurm_array_submit(const Workspace *workspace, const char *sweep, json_t *request,
                                char **command, Progress *progress, GError **error);
 
-/* Asks the controller, and ends the array if it has no task left. `waiting` is set to Slurm's
- * reason if all those that it has are pending, and otherwise to NULL. */
-bool slurm_array_look(SlurmArray *array, char **waiting, Progress *progress, GError **error);
+/* Asks the controller, and ends the array if it has no task left. */
+bool slurm_array_look(SlurmArray *array, Progress *progress, GError **error);
 
 bool slurm_array_cancel(SlurmArray *array, GError **error);
 

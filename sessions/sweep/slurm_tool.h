@@ -1,5 +1,4 @@
-/* Slurm's commands, run with no shell. They wait for the controller, so the main thread runs none.
- */
+/* Slurm's commands, run with no shell. They wait for the controller, so only jobs run them. */
 #pragma once
 
 #include "datasets/progress.h"

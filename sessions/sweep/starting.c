@@ -1,5 +1,4 @@
 /* Starting a sweep, going on with one, and joining one. */
-#include "sessions/sweep/starting.h"
 #include "sessions/figures/report.h"
 #include "sessions/group.h"
 #include "sessions/state.h"
@@ -17,7 +16,6 @@ typedef enum { CALL_NEW, CALL_AGAIN, CALL_RESUME, CALL_JOIN } Reason;
 
 typedef struct {
     Shift shift;
-    Workbench *workbench;
     Reason reason;
     Venue venue;
     json_t *given;
@@ -25,24 +23,6 @@ typedef struct {
 } Outing;
 
 /* ---- On the job's thread ---- */
-
-typedef struct {
-    Workbench *workbench;
-    char *text;
-} Note;
-
-static void deliver_note(void *data)
-{
-    g_autofree Note *note = data;
-    g_autofree char *text = note->text;
-    workbench_note(note->workbench, "%s", text);
-}
-
-static void post_note(const char *text, void *workbench)
-{
-    loop_post(workbench_loop(workbench), deliver_note,
-              g_memdup2(&(Note){workbench, g_strdup(text)}, sizeof(Note)));
-}
 
 /* Lifts a stop, and sets the budget. `manned` is whether workers were there to see that. */
 static bool reopen(Ledger *ledger, json_t *given, bool *manned, GError **error)
@@ -89,15 +69,13 @@ static json_t *go_out(void *data, Progress *progress, GError **error)
     g_autofree char *models = sweep_file(shift->workspace, shift->name, SWEEP_MODELS);
     if (ledger->sweep.outcome)
         delete_tree(models);
-    if (*error && untried &&
-        outing->reason == CALL_NEW) /* as a run that fails at once leaves nothing */
+    /* Like a run, a sweep that fails at once leaves nothing. */
+    if (*error && untried && outing->reason == CALL_NEW)
         log_destroy(shift->workspace, shift->name, NULL);
     else if (g_error_matches(*error, DYMEM_ERROR, ERROR_CANCELLED) &&
-             ledger->sweep.state == SWEEP_INTERRUPTED && !shift->objective) {
-        g_autofree char *note =
-            g_strdup_printf("%s is interrupted; `resume %s` goes on", shift->name, shift->name);
-        post_note(note, outing->workbench);
-    }
+             ledger->sweep.state == SWEEP_INTERRUPTED && !shift->objective)
+        workbench_post_note(shift->workbench, "%s is interrupted; `resume %s` goes on", shift->name,
+                            shift->name);
     if (!*error && later)
         g_propagate_error(error, g_steal_pointer(&later));
     if (!*error && json_object_get(ledger->sweep.outcome, "error"))
@@ -111,7 +89,7 @@ static json_t *go_out(void *data, Progress *progress, GError **error)
 static void came_back(G_GNUC_UNUSED Job *job, void *data)
 {
     g_autofree Outing *outing = data;
-    g_ptr_array_remove(outing->workbench->outings, outing);
+    g_ptr_array_remove(outing->shift.workbench->outings, outing);
     g_free(outing->shift.name);
     g_clear_pointer(&outing->shift.objective, callback_unref);
     json_decref(outing->given);
@@ -121,11 +99,8 @@ static void came_back(G_GNUC_UNUSED Job *job, void *data)
 static Job *send_out(Workbench *workbench, const char *name, Reason reason, json_t *given,
                      Callback *objective, GError **error)
 {
-    Outing outing = {{workbench->workspace, .cores = &workbench->cores, .note = post_note,
-                      .note_data = workbench},
-                     workbench,
-                     reason,
-                     .venue = {0}};
+    Outing outing = {{workbench, workbench->workspace, .cores = &workbench->cores},
+                     .reason = reason};
     if (!option_whole(given, "jobs", 0, MOST_JOBS, &outing.shift.jobs, error) ||
         !sweep_select(workbench, name, error) ||
         !launch_choose(given, workbench->workspace, reason == CALL_RESUME ? name : NULL,
@@ -135,7 +110,7 @@ static Job *send_out(Workbench *workbench, const char *name, Reason reason, json
     outing.shift.objective = objective ? callback_ref(objective) : NULL;
     outing.given = json_deep_copy(given);
     Outing *own = g_memdup2(&outing, sizeof outing);
-    Job *job = own->job = workbench_start_job(workbench, go_out, own);
+    Job *job = own->job = workbench_start_job(workbench, go_out, own, NULL);
     g_ptr_array_add(workbench->outings, own);
     job_then(job, came_back, own);
     return job;
@@ -198,8 +173,8 @@ static bool create_named(Workbench *workbench, Definition *definition, const cha
     return check_same(workbench, definition, name, error);
 }
 
-Job *sweep_start_as(Workbench *workbench, const char *stem, json_t *given, Callback *objective,
-                    GError **error)
+Job *sweep_start(Workbench *workbench, const char *stem, json_t *given, Callback *objective,
+                 GError **error)
 {
     g_autoptr(Definition) definition =
         definition_new(given, objective, workbench->workspace, error);
@@ -225,11 +200,6 @@ Job *sweep_start_as(Workbench *workbench, const char *stem, json_t *given, Callb
     return made ? send_out(workbench, *name ? name : definition->name, reason, given, objective,
                            error)
                 : NULL;
-}
-
-Job *sweep_start(Workbench *workbench, json_t *given, Callback *objective, GError **error)
-{
-    return sweep_start_as(workbench, "sweep", given, objective, error);
 }
 
 Job *sweep_resume(Workbench *workbench, const char *name, json_t *given, GError **error)

@@ -1,7 +1,8 @@
 /* A sweep for someone who has a file and some time, and no view on settings. */
+#include "sessions/fields.h"
 #include "sessions/material.h"
 #include "sessions/state.h"
-#include "sessions/sweep/starting.h"
+#include "sessions/sweep.h"
 
 #define USUAL_TIME "1m"
 
@@ -26,11 +27,9 @@ static void add_ranges(json_t *given, const char *const *ranges)
 
 static Task likely_task(json_t *given, const Workspace *workspace)
 {
-    static const char *const reading[] = {"data",        "train",         "task",        "encoding",
-                                          "text_column", "aspect_column", "label_column"};
-    json_auto_t *plain = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(reading); i++)
-        json_object_set(plain, reading[i], json_object_get(given, reading[i]));
+    static const char *const reading[] = {
+        "data", "train", "task", "encoding", "text_column", "aspect_column", "label_column", NULL};
+    json_auto_t *plain = fields_only(given, reading);
     g_autoptr(Settings) settings = settings_new(plain, NULL);
     bool found = settings && material_locate(settings, workspace, NULL) && settings->train;
     return found ? material_likely_task(settings) : TASK_AUTO;
@@ -47,5 +46,5 @@ Job *sweep_tune(Workbench *workbench, json_t *given, GError **error)
     if (task != TASK_AUTO)
         add_ranges(all, task == TASK_MESSAGE ? for_messages : for_aspects);
     add_ranges(all, for_any);
-    return sweep_start_as(workbench, "tune", all, NULL, error);
+    return sweep_start(workbench, "tune", all, NULL, error);
 }

@@ -1,5 +1,5 @@
 /* A sweep as commands give it. */
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/sweep/ledger.h"
 #include "sessions/sweep/slurm_array.h"
 

@@ -1,3 +1,4 @@
+#include "sessions/clock.h"
 #include "sessions/figures/report.h"
 #include "sessions/sweep/crew.h"
 #include "sessions/sweep/slurm.h"
@@ -9,16 +10,11 @@ enum { TICK_US = 25000, TICKS_TO_A_PULSE = 10 };
 /* Every worker looks at every lease, so the more there are the less often it does. */
 enum { LEASES_TO_A_PULSE = 8 };
 
-static double monotonic(void)
-{
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
 /* The clock runs only while some worker does, and each worker keeps up with the fastest. */
 double crew_clock(Crew *crew)
 {
-    crew->origin = fmin(crew->origin, monotonic() - crew->ledger->sweep.seconds);
-    return monotonic() - crew->origin;
+    crew->origin = fmin(crew->origin, now() - crew->ledger->sweep.seconds);
+    return now() - crew->origin;
 }
 
 void crew_leave(Crew *crew, GError *failure)
@@ -38,8 +34,7 @@ void shift_note(const Shift *shift, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *note = g_strdup_printf("%s: %s", shift->name, text);
-    shift->note(note, shift->note_data);
+    workbench_post_note(shift->workbench, "%s: %s", shift->name, text);
 }
 
 void shift_note_leader(const Shift *shift, const Trial *leader)
@@ -92,6 +87,8 @@ static void announce(const Crew *crew)
                digits_count(number_at(examples, "train")).text,
                digits_count(number_at(examples, "dev")).text, crew->jobs,
                crew->backend->remote ? " on the GPU" : "");
+    if (json_object_get(json_object_get(sweep->definition, "space"), "model"))
+        return; /* the warnings may not hold for every model */
     size_t i;
     json_array_foreach (json_object_get(sweep->data, "warnings"), i, warning)
         shift_note(crew->shift, "%s", json_string_value(warning));
@@ -187,11 +184,11 @@ static void keep_watch(Crew *crew, Progress *progress)
 {
     int64_t pulse_due = 0;
     while (!crew->gone) {
-        int64_t now = g_get_monotonic_time(), next = now + TICK_US;
+        int64_t time = g_get_monotonic_time();
         GError *error = NULL;
-        if (now >= pulse_due && !crew->leaving) {
+        if (time >= pulse_due && !crew->leaving) {
             pulse(crew, &error);
-            pulse_due = now + TICK_US * TICKS_TO_A_PULSE;
+            pulse_due = time + TICK_US * TICKS_TO_A_PULSE;
         }
         if (!error)
             progress_report(progress, progress->stage, progress->fraction, &error);
@@ -200,8 +197,7 @@ static void keep_watch(Crew *crew, Progress *progress)
         g_clear_error(&error);
         watch_lanes(crew);
         show_progress(crew, progress);
-        struct timespec until = {next / G_USEC_PER_SEC, next % G_USEC_PER_SEC * 1000};
-        pthread_cond_clockwait(&crew->parted, &crew->lock, CLOCK_MONOTONIC, &until);
+        wait_until(&crew->parted, &crew->lock, time + TICK_US);
     }
 }
 
@@ -239,7 +235,7 @@ bool worker_work(const Shift *shift, Progress *progress, GError **error)
                  plan_new(ledger),
                  .lanes = lanes,
                  .jobs = 1,
-                 .origin = monotonic(),
+                 .origin = now(),
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER,
                  .parted = PTHREAD_COND_INITIALIZER};

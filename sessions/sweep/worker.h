@@ -7,16 +7,15 @@
 
 /* Nothing here may change or go until the work is done. */
 typedef struct {
+    Workbench *workbench; /* only to post notes to */
     const Workspace *workspace;
     char *name;
     Cores *cores;
     Callback *objective; /* or NULL */
     int jobs;            /* 0 leaves it to the sweep */
-    NoteHandler *note;   /* for any thread */
-    void *note_data;
 } Shift;
 
-/* Each goes to its `note`, after the sweep's name. */
+/* Each note starts with the sweep's name. Any thread may call these. */
 void shift_note(const Shift *shift, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void shift_note_leader(const Shift *shift, const Trial *leader);
 

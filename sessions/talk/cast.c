@@ -1,6 +1,6 @@
 #include "sessions/talk/cast.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/state.h"
 #include "sessions/talk/guest.h"
 

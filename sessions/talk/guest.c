@@ -135,13 +135,7 @@ void guest_discard(Workbench *workbench, const char *key)
 void guests_prune(Workbench *workbench)
 {
     g_autofree char *path = shelf_path(workbench, NULL);
-    g_autoptr(GDir) shelves = g_dir_open(path, 0, NULL);
-    for (const char *key; shelves && (key = g_dir_read_name(shelves));) {
-        g_autofree char *shelf = shelf_path(workbench, key);
-        struct stat status;
-        if (lstat(shelf, &status) == 0 && time(NULL) - status.st_mtime > UNUSED_SECONDS)
-            delete_tree(shelf);
-    }
+    delete_stale(path, UNUSED_SECONDS);
 }
 
 typedef struct {
@@ -217,7 +211,7 @@ static json_t *answer_nothing(G_GNUC_UNUSED const Predictor *predictor, G_GNUC_U
 Job *guest_load(Run *run)
 {
     run->link->reloadable = false;
-    return question_ask(run->link->workbench, run, (Question){answer_nothing, NULL, g_free});
+    return question_ask(run->link->workbench, run, (Question){answer_nothing, NULL, NULL});
 }
 
 void guests_seat(Workbench *workbench, GPtrArray *runs)

@@ -22,7 +22,7 @@ static json_t *await_change(void *data, Progress *progress, GError **error)
     return NULL;
 }
 
-static void watch_free(G_GNUC_UNUSED Job *job, void *data)
+static void watch_free(void *data)
 {
     g_autofree Watch *watch = data;
     g_free(watch->path);
@@ -31,7 +31,5 @@ static void watch_free(G_GNUC_UNUSED Job *job, void *data)
 Job *watch_file(Workbench *workbench, const char *path, Stamp before)
 {
     Watch *watch = g_memdup2(&(Watch){g_strdup(path), before}, sizeof(Watch));
-    Job *job = workbench_start_job(workbench, await_change, watch);
-    job_then(job, watch_free, watch);
-    return job;
+    return workbench_start_job(workbench, await_change, watch, watch_free);
 }

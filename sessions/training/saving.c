@@ -1,4 +1,5 @@
 /* The record and the checkpoint: writing them, and going on from them. */
+#include "sessions/fields.h"
 #include "sessions/training/state.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@
         take(seconds)
 
 /* The keys of the summary that follow from the steps taken. */
-static const char *const standing[] = {"epochs", "epoch_s", "best_epoch", "dev"};
+static const char *const standing[] = {"epochs", "epoch_s", "best_epoch", "dev", NULL};
 
 char *training_file(const Training *training, const char *name)
 {
@@ -67,9 +68,7 @@ static json_t *place_to_json(const Training *training, int64_t metrics_size)
 {
     double seconds = now() - training->began;
     json_t *place = json_pack(PLACE_LAYOUT, PLACE_FIELDS(, training, seconds));
-    json_t *summary = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(standing); i++)
-        json_object_set(summary, standing[i], json_object_get(training->summary, standing[i]));
+    json_t *summary = fields_only(training->summary, standing);
     json_t *times = json_array();
     for (guint i = 0; i < training->seconds->len; i++)
         json_array_append_new(times, json_real(g_array_index(training->seconds, double, i)));
@@ -130,7 +129,7 @@ bool training_open_checkpoint(Training *training, GError **error)
 static void restore_place(Training *training, json_t *place)
 {
     json_object_update_new(training->summary, json_deep_copy(json_object_get(place, "summary")));
-    training->began -= json_number_value(json_object_get(place, "seconds"));
+    training->began -= number_at(place, "seconds");
     json_t *train, *dev;
     if (!json_unpack(place, "{s[oo]}", "unanswered", &train, &dev)) {
         training->last_train = json_deep_copy(train);
@@ -141,7 +140,7 @@ static void restore_place(Training *training, json_t *place)
     json_array_foreach (json_object_get(place, "epochs_seconds"), i, value)
         g_array_append_vals(training->seconds, &(double){json_number_value(value)}, 1);
     Scores *scores = training->scores;
-    scores->loss = json_number_value(json_object_get(place, "loss"));
+    scores->loss = number_at(place, "loss");
     for (int k = 0; k < scores->model->label_count * scores->model->label_count; k++) {
         scores->count[k] = json_integer_value(json_array_get(json_object_get(place, "counts"), k));
         scores->examples += scores->count[k];

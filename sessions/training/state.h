@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/checkpoint.h"
+#include "sessions/clock.h"
 #include "sessions/material.h"
 #include "sessions/metrics.h"
 #include "sessions/training.h"
@@ -19,9 +20,8 @@ typedef struct {
 
 typedef struct {
     const Assignment *assignment;
-    const Rehearsal
-        *rehearsal;     /* NULL for a run; otherwise it has no metrics, and sends no report */
-    Settings *settings; /* as they are now */
+    const Rehearsal *rehearsal; /* if so, it has no metrics and sends no report */
+    Settings *settings;         /* as they are now */
     Progress *progress;
     json_t *summary;
     Report report;
@@ -41,11 +41,6 @@ typedef struct {
     double began, report_due, glimpse_due, step_due, checkpoint_due;
     bool unsaved; /* a write has failed, and the user has been told */
 } Training;
-
-static inline double now(void)
-{
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
 
 /* training.c: fills the summary with all that is known before the first step. */
 void training_describe(Training *training, const Backend *backend);

@@ -2,18 +2,7 @@
  * before. */
 #include "sessions/workspace/index.h"
 
-static char *index_path(const Workspace *workspace)
-{
-    return g_build_filename(workspace->folder, "index.json", NULL);
-}
-
-static json_t *only(json_t *object, const char *const *keys)
-{
-    json_t *kept = json_object();
-    for (; *keys; keys++)
-        json_object_set(kept, *keys, json_object_get(object, *keys));
-    return kept;
-}
+#include "sessions/fields.h"
 
 json_t *index_brief(json_t *summary)
 {
@@ -22,19 +11,20 @@ json_t *index_brief(json_t *summary)
         "changes", "elsewhere",  "source",  "measure",  "coverage", "parameters", "epochs",
         "epoch_s", "best_epoch", "seconds", "dev",      "test",     "error",      NULL};
     static const char *const numbers[] = {"f1", "accuracy", "loss", NULL};
-    json_t *brief = only(summary, keys);
+    json_t *brief = fields_only(summary, keys);
     for (const char *const *part = (const char *[]){"dev", "test", NULL}; *part; part++)
         if (json_is_object(json_object_get(summary, *part)))
-            json_object_set_new(brief, *part, only(json_object_get(summary, *part), numbers));
+            json_object_set_new(brief, *part,
+                                fields_only(json_object_get(summary, *part), numbers));
     return brief;
 }
 
 json_t *index_read(const Workspace *workspace)
 {
-    g_autofree char *path = index_path(workspace);
+    g_autofree char *path = workspace_file(workspace, WORKSPACE_INDEX);
     json_auto_t *file = load_json(path, NULL);
     json_t *rows = json_object_get(file, "runs");
-    if (g_strcmp0(json_string_value(json_object_get(file, "dymem")), DYMEM_VERSION) != 0)
+    if (!g_str_equal(text_at(file, "dymem"), DYMEM_VERSION))
         return NULL;
     size_t i;
     json_t *row, *before = NULL;
@@ -67,9 +57,9 @@ void index_write(const Workspace *workspace, json_t *rows)
         json_t *unlike = differences(json_object_get(row, "settings"),
                                      json_object_get(json_array_get(rows, i - 1), "settings"));
         json_object_set_new(row, "unlike", unlike);
- json_object_set_new(row, "settings", json_null()); /* which keeps its place */
+        json_object_set_new(row, "settings", json_null()); /* which keeps its place */
     }
-    g_autofree char *path = index_path(workspace);
+    g_autofree char *path = workspace_file(workspace, WORKSPACE_INDEX);
     json_auto_t *file = json_pack("{ss sO}", "dymem", DYMEM_VERSION, "runs", rows);
     store_json_lightly(path, file, NULL);
 }

@@ -28,13 +28,7 @@ char *lease_scratch_path(const Workspace *workspace)
 {
     g_autofree char *scratch = workspace_run_file(workspace, ".scratch", NULL);
     (void)g_mkdir_with_parents(scratch, 0777);
-    g_autoptr(GDir) folder = g_dir_open(scratch, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *path = g_build_filename(scratch, name, NULL);
-        struct stat status;
-        if (lstat(path, &status) == 0 && time(NULL) - status.st_ctime > ABANDONED_SECONDS)
-            delete_tree(path);
-    }
+    delete_stale(scratch, ABANDONED_SECONDS);
     g_autofree char *name = unique_name();
     return g_build_filename(scratch, name, NULL);
 }

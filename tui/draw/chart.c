@@ -1,5 +1,6 @@
 #include "tui/draw/draw.h"
 
+#include "sessions/spread.h"
 #include "tui/draw/plot.h"
 
 typedef struct {
