@@ -1,7 +1,6 @@
 /* Learning a lexicon, and writing it to a file. */
 #include "datasets/lexicon/learn.h"
 #include "datasets/lexicon/tagged.h"
-#include "datasets/source.h"
 #include "sessions/sink.h"
 #include "sessions/state.h"
 
@@ -23,22 +22,11 @@ static void study_free(Study *study)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
 
-static bool spares_all(const char *output, GStrv paths, GError **error)
-{
-    for (; *paths; paths++) {
-        g_auto(Tagged) tagged = tagged_parse(*paths, NULL);
-        g_autofree char *file = source_file(tagged.path);
-        if (!sink_spares(output, -1, file, error))
-            return false;
-    }
-    return true;
-}
-
 static json_t *work(void *data, Progress *progress, GError **error)
 {
     const Study *study = data;
-    if (!spares_all(study->output, study->corpora, error) ||
-        !spares_all(study->output, study->seeds, error))
+    if (!sink_spares_all(study->output, study->corpora, error) ||
+        !sink_spares_all(study->output, study->seeds, error))
         return NULL;
     /* The output is opened first, so that a wrong path is told at once. */
     g_autoptr(Sink) sink = sink_open(study->output, -1, study->corpora[0], progress, error);

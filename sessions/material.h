@@ -28,6 +28,9 @@ typedef struct {
 /* The setting that names a part's file. */
 char **material_path(const Settings *settings, PartName part);
 
+/* Every path that they name: data, vectors and lexicons. */
+GStrv material_inputs(const Settings *settings);
+
 /* Turns names into files and makes every path absolute, so that the settings mean the same from
  * anywhere. It reads no data. */
 bool material_locate(Settings *settings, const Workspace *workspace, GError **error);

@@ -12,6 +12,18 @@ char **material_path(const Settings *settings, PartName part)
     return (char **)paths[part];
 }
 
+GStrv material_inputs(const Settings *settings)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    const char *files[] = {settings->train, settings->dev, settings->test, settings->vectors};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        if (files[i])
+            g_strv_builder_add(paths, files[i]);
+    g_auto(GStrv) lexicons = g_strsplit(settings->lexicons ?: "", ",", 0);
+    g_strv_builder_addv(paths, (const char **)lexicons);
+    return g_strv_builder_end(paths);
+}
+
 static void make_absolute(char **path)
 {
     if (!*path || strcmp(*path, "-") == 0)
@@ -49,10 +61,23 @@ static bool locate_lexicons(Settings *settings, const Places *places, GError **e
     g_auto(GStrv) paths = lexicon_locate(places, settings->lexicons, error);
     if (!paths)
         return false;
-    for (char **path = paths; *path; path++)
+    for (char **path = paths; *path; path++) {
         make_absolute(path);
+        if (strchr(*path, ','))
+            return FAIL(error, "a list of lexicons cannot hold %s, as its path has a comma", *path);
+    }
     g_free(settings->lexicons);
     settings->lexicons = g_strjoinv(",", paths);
+    return true;
+}
+
+/* A run's record could not hold any other path. Arguments are checked, but not the folder. */
+static bool check_paths(const Settings *settings, GError **error)
+{
+    g_auto(GStrv) paths = material_inputs(settings);
+    for (char **path = paths; *path; path++)
+        if (!g_utf8_validate(*path, -1, NULL))
+            return FAIL(error, "the path %s is not UTF-8; rename its folder", *path);
     return true;
 }
 
@@ -71,7 +96,8 @@ bool material_locate(Settings *settings, const Workspace *workspace, GError **er
     for (PartName part = 0; part < PART_COUNT; part++)
         make_absolute(material_path(settings, part));
     make_absolute(&settings->vectors);
-    return !settings->lexicons || locate_lexicons(settings, places, error);
+    return (!settings->lexicons || locate_lexicons(settings, places, error)) &&
+           check_paths(settings, error);
 }
 
 /* A bare word that names no file was probably meant for the catalogue. */

@@ -41,10 +41,17 @@ bool outcome_store_model(const Predictor *predictor, const char *path, GError **
     return store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
 }
 
+static char *resolved(const char *path)
+{
+    return realpath(path, NULL) ?: g_canonicalize_filename(path, NULL);
+}
+
 bool outcome_has_seen(const Model *model, const char *path)
 {
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    return model->settings->refit && g_strcmp0(whole, model->settings->dev) == 0;
+    if (!model->settings->refit || !model->settings->dev)
+        return false;
+    g_autofree char *file = resolved(path), *dev = resolved(model->settings->dev);
+    return g_str_equal(file, dev);
 }
 
 Predictor *outcome_fair_to(const Predictor *predictor, const char *path)

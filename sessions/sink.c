@@ -1,6 +1,7 @@
 #include "sessions/sink.h"
 
 #include "datasets/partial.h"
+#include "sessions/workspace/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,7 +28,8 @@ struct Sink {
 static bool is_input(const struct stat *target, const char *input)
 {
     struct stat source;
-    int status = strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(input, &source);
+    g_autofree char *file = file_of_input(input);
+    int status = strcmp(file, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(file, &source);
     return status == 0 && S_ISREG(source.st_mode) && source.st_dev == target->st_dev &&
            source.st_ino == target->st_ino;
 }
@@ -61,6 +63,13 @@ bool sink_spares(const char *path, int stream, const char *input, GError **error
         (draft && stat(draft, &target) == 0 && is_input(&target, input)))
         return FAIL_USAGE(error, "the output would overwrite the input; name another file");
     return true;
+}
+
+bool sink_spares_all(const char *path, char *const *inputs, GError **error)
+{
+    while (*inputs && sink_spares(path, -1, *inputs, error))
+        inputs++;
+    return !*inputs;
 }
 
 Sink *sink_open(const char *path, int stream, const char *input, Progress *progress, GError **error)

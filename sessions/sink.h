@@ -11,8 +11,9 @@ typedef struct Sink Sink;
 Sink *sink_open(const char *path, int stream, const char *input, Progress *progress,
                 GError **error);
 
-/* That refusal alone, for work with more inputs than one. */
+/* That refusal alone, for work with more inputs than one. `inputs` ends with NULL. */
 bool sink_spares(const char *path, int stream, const char *input, GError **error);
+bool sink_spares_all(const char *path, char *const *inputs, GError **error);
 
 /* Unless it was finished, a file is left as it was before. */
 void sink_free(Sink *sink);

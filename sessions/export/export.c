@@ -2,6 +2,7 @@
 
 #include "sessions/export/kinds.h"
 #include "sessions/exported.h"
+#include "sessions/material.h"
 #include "sessions/sink.h"
 #include "sessions/state.h"
 
@@ -72,17 +73,9 @@ static json_t *write_without_model(void *work, Progress *progress, GError **erro
 
 static bool spares_inputs(const char *path, const Run *run, GError **error)
 {
-    const Settings *settings = run->settings;
-    const char *inputs[] = {exported_file(run), settings->train, settings->dev, settings->test,
-                            settings->vectors};
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        if (inputs[i] && !sink_spares(path, -1, inputs[i], error))
-            return false;
-    g_auto(GStrv) lexicons = g_strsplit_set(settings->lexicons ?: "", ",@", 0); /* and their tags */
-    for (char **lexicon = lexicons; *lexicon; lexicon++)
-        if (!sink_spares(path, -1, *lexicon, error))
-            return false;
-    return true;
+    g_auto(GStrv) inputs = material_inputs(run->settings);
+    return sink_spares(path, -1, exported_file(run) ?: "", error) &&
+           sink_spares_all(path, inputs, error);
 }
 
 /* Where a path leads, as far as it exists. */

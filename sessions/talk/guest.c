@@ -1,7 +1,6 @@
 #include "sessions/talk/guest.h"
 
 #include "datasets/checksum.h"
-#include "datasets/lexicon/tagged.h"
 #include "sessions/exported.h"
 #include "sessions/material.h"
 #include "sessions/state.h"
@@ -31,21 +30,20 @@ static Run *guest_new(Workbench *workbench, const char *name, const char *key)
 static char *beside(const char *folder, const char *name)
 {
     g_autofree char *path = g_canonicalize_filename(name, folder);
-    g_auto(Tagged) file = tagged_parse(path, NULL);
-    return g_strdup(g_file_test(file.path, G_FILE_TEST_IS_REGULAR) ? path : name);
+    g_autofree char *file = file_of_input(path);
+    return g_strdup(g_file_test(file, G_FILE_TEST_IS_REGULAR) ? path : name);
 }
 
-static char **text_of(const Settings *settings, const Setting *setting)
+/* Takes the setting's text, and returns it with each file that it names looked for in `folder`. */
+static char *all_beside(const char *folder, const Setting *setting, char *taken)
 {
-    return (char **)((char *)settings + setting->offset);
-}
-
-/* The files that a setting names. */
-static GStrv files_of(const Settings *settings, const Setting *setting)
-{
-    bool names_files = setting->type == SETTING_PATH || g_str_equal(setting->name, "data");
-    const char *text = names_files ? *text_of(settings, setting) : NULL;
-    return g_strsplit(text ?: "", ",", g_str_equal(setting->name, "lexicons") ? 0 : 1);
+    g_autofree char *text = taken;
+    g_auto(GStrv) files = g_strsplit(text, ",", g_str_equal(setting->name, "lexicons") ? 0 : 1);
+    for (char **file = files; *file; file++) {
+        g_autofree char *relative = *file;
+        *file = beside(folder, relative);
+    }
+    return g_strjoinv(",", files);
 }
 
 Settings *guest_settings(Workbench *workbench, const char *name, json_t *given, const char *folder,
@@ -59,15 +57,9 @@ Settings *guest_settings(Workbench *workbench, const char *name, json_t *given, 
     settings->name = g_strdup(name);
     settings->speed = 0;
     for (const Setting *setting = setting_table; setting->name; setting++) {
-        g_auto(GStrv) files = files_of(settings, setting);
-        for (char **file = files; *file; file++) {
-            g_autofree char *relative = *file;
-            *file = beside(folder, relative);
-        }
-        if (*files) {
-            g_free(*text_of(settings, setting));
-            *text_of(settings, setting) = g_strjoinv(",", files);
-        }
+        char **text = (char **)((char *)settings + setting->offset);
+        if ((setting->type == SETTING_PATH || text == &settings->data) && *text)
+            *text = all_beside(folder, setting, *text);
     }
     if (!material_locate(settings, workbench->workspace, error))
         return NULL;
@@ -81,9 +73,9 @@ Settings *guest_settings(Workbench *workbench, const char *name, json_t *given, 
 /* By its size and time, since reading gigabytes of vectors would be the stall that this avoids. */
 static void add_file(Checksum *checksum, const char *path)
 {
-    g_auto(Tagged) file = tagged_parse(path, NULL);
+    g_autofree char *file = file_of_input(path);
     struct stat status;
-    if (stat(file.path, &status) == 0) {
+    if (stat(file, &status) == 0) {
         int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
         checksum_add(checksum, facts, sizeof facts);
     }
@@ -95,11 +87,9 @@ char *guest_key(const Settings *settings)
     g_autofree char *text = json_dumps(all, JSON_SORT_KEYS);
     g_autoptr(Checksum) checksum = checksum_new();
     checksum_add(checksum, text, strlen(text));
-    for (const Setting *setting = setting_table; setting->name; setting++) {
-        g_auto(GStrv) files = files_of(settings, setting);
-        for (char **file = files; *file; file++)
-            add_file(checksum, *file);
-    }
+    g_auto(GStrv) inputs = material_inputs(settings);
+    for (char **path = inputs; *path; path++)
+        add_file(checksum, *path);
     char *key = checksum_text(checksum);
     key[KEY_DIGITS] = '\0';
     return key;

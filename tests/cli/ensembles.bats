@@ -35,7 +35,8 @@ json() { run -0 --separate-stderr dymem "$@" --json; }
     json eval refit dev.csv
     holds ".accuracy == $dev"
     [[ $stderr == *"leave out the members of refit that learned from this file"* ]]
-    for on in "" on=dev.csv; do
+    ln -s dev.csv link.csv
+    for on in "" on=dev.csv on=link.csv; do
         json errors refit $on
         holds ".scores.accuracy == $dev"
     done

@@ -116,6 +116,8 @@ ROWS
     refuses 2 "overwrite the input" predict terms in.csv output=./link.csv
     refuses 2 "overwrite the input" predict terms - output=in.csv <in.csv
     run -2 bash -c '"$0" predict terms in.csv >>in.csv' "$DYMEM"
+    cp "$ROOT/tests/cli/texts.zip" in.zip
+    refuses 2 "overwrite the input" predict terms in.zip:texts.csv output=in.zip format=csv
     cmp in.csv copy.csv
     printf 'id,text\n1,fine\n2,"never closed\n' >bad.csv
     refuses 1 "bad.csv:3" predict terms bad.csv output=copy.csv

@@ -74,6 +74,11 @@ check() { run -0 --separate-stderr dymem talk "${1:-deck.lua}" check=true --json
     trains '[true, false]'
     truncate -s 100 workspace/talks/*/b/model.safetensors
     trains '[false, true]'
+    cp "$ROOT/tests/cli/texts.zip" slides
+    sed -i 's/texts.csv/texts.zip:&/' slides/deck.lua
+    trains '[false, true]'
+    touch -d yesterday slides/texts.zip
+    trains '[false, true]'
     touch -d '100 days ago' workspace/talks/*
     trains '[false, false]'
     [[ $(ls workspace/talks | wc -l) == 2 ]]

@@ -107,6 +107,9 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
     refuses 2 "dim must be" train data=demo dim=1000000
     refuses 2 "a run's name is" train data=demo name=../out
     refuses 2 "train needs something" train
+    mkdir $'caf\xe9' a,b
+    (cd $'caf\xe9' && refuses 1 "is not UTF-8; rename its folder" train data=demo vectors=vectors.txt)
+    (cd a,b && refuses 1 "its path has a comma" train data=demo lexicons=words.txt)
     [[ -z $(ls workspace/runs) ]]
 }
 
