@@ -7,8 +7,8 @@ int capacity_rows(Capacity capacity, Extent extent)
     /* A term fits within its text, but even an empty text may have a category. */
     switch (extent) {
     case EXTENT_EXAMPLES: return capacity.examples;
-    case EXTENT_TOKENS:
-    case EXTENT_WORDS: return capacity.tokens;
+    case EXTENT_TOKENS: return capacity.tokens;
+    case EXTENT_WORDS: return capacity.tokens + capacity.past_words;
     case EXTENT_NODES: return capacity.tokens * NODES_PER_TOKEN;
     default: return capacity.tokens + capacity.examples;
     }
@@ -40,15 +40,17 @@ static Ragged ragged_lay_out(Arena *arena, int examples, int rows, int ids)
     return ragged;
 }
 
-static void words_lay_out(Arena *arena, Batch *batch, int tokens, int chained, int merged)
+static void words_lay_out(Arena *arena, Batch *batch, Capacity capacity, int chained, int merged)
 {
     Ragged *words = &batch->extent[EXTENT_WORDS];
-    *words = ragged_lay_out(arena, tokens, tokens, chained);
-    for (int word = 0; words->first && word <= tokens; word++)
+    int most = capacity_rows(capacity, EXTENT_WORDS);
+    *words = ragged_lay_out(arena, most, most, chained);
+    for (int word = 0; words->first && word <= most; word++)
         words->first[word] = word;
-    batch->repeats.word = arena_take(arena, tokens, sizeof(int32_t));
-    batch->repeats.token = arena_take(arena, tokens, sizeof(int32_t));
-    batch->repeats.next = arena_take(arena, tokens, sizeof(int32_t));
+    batch->repeats.most_past = capacity.past_words;
+    batch->repeats.word = arena_take(arena, capacity.tokens, sizeof(int32_t));
+    batch->repeats.token = arena_take(arena, most, sizeof(int32_t));
+    batch->repeats.next = arena_take(arena, capacity.tokens, sizeof(int32_t));
     batch->repeats.seen = merged ? arena_take(arena, merged, sizeof(int32_t)) : NULL;
 }
 
@@ -79,7 +81,7 @@ Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chai
     if (tape_has_op(tape, OP_PRIORS))
         batch.priors = arena_take(arena, capacity.tokens, sizeof *batch.priors);
     if (tape_has_extent(tape, EXTENT_WORDS))
-        words_lay_out(arena, &batch, capacity.tokens, chained, merged);
+        words_lay_out(arena, &batch, capacity, chained, merged);
     if (placed)
         *placed = batch;
     return placed;
@@ -147,16 +149,26 @@ static void order_by_kind(Batch *batch, int first[FEEDINGS])
     kinds->chained = first[FEEDS_FORK] = count[FEEDS_CHAIN] + count[FEEDS_BOTH];
 }
 
+void batch_forget_words(Batch *batch)
+{
+    Ragged *words = &batch->extent[EXTENT_WORDS];
+    for (int word = 0; batch->repeats.seen && word < words->rows; word++)
+        batch->repeats.seen[words->id[word]] = 0;
+    words->rows = 0;
+}
+
 static void merge_words(Batch *batch)
 {
     const Ragged *tokens = &batch->extent[EXTENT_TOKENS];
     Ragged *words = &batch->extent[EXTENT_WORDS];
-    const Repeats *repeats = &batch->repeats;
-    int next[FEEDINGS] = {0};
-    batch->kinds.chained = tokens->rows;
-    if (batch->node && repeats->seen)
+    Repeats *repeats = &batch->repeats;
+    if (words->rows > repeats->most_past)
+        batch_forget_words(batch);
+    repeats->past = words->rows;
+    int next[FEEDINGS] = {repeats->past};
+    batch->kinds.chained = INT32_MAX;
+    if (batch->node && repeats->seen && repeats->most_past == 0)
         order_by_kind(batch, next);
-    words->rows = 0;
     for (int token = 0; token < tokens->rows; token++) {
         int32_t id = tokens->id[token];
         int seen = repeats->seen ? repeats->seen[id] : 0;
@@ -173,8 +185,6 @@ static void merge_words(Batch *batch)
         repeats->next[token] = repeats->token[word];
         repeats->token[word] = token;
     }
-    for (int word = 0; repeats->seen && word < words->rows; word++)
-        repeats->seen[words->id[word]] = 0;
 }
 
 static void chain_by_id(Ragged *ragged, int examples)

@@ -10,6 +10,7 @@
 /* The most that a batch may hold. */
 typedef struct {
     int examples, tokens, longest;
+    int past_words; /* of earlier batches, whose rows are kept; only while the weights stay still */
 } Capacity;
 
 /* One extent of a batch, with no padding. */
@@ -40,6 +41,7 @@ typedef struct {
     int32_t *token; /* by word: one of its tokens */
     int32_t *next;  /* by token: another of the same word, or NO_ROW */
     int32_t *seen;  /* by id: its word plus one, or 0. NULL makes every token a word of its own */
+    int32_t past, most_past; /* how many of the words are from earlier batches, and may be */
 } Repeats;
 
 /* A lattice's nodes by kind. Its words are ordered by the kinds that they feed: only chain nodes,
@@ -80,3 +82,6 @@ Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chai
 
 /* Describes the samples that `order` picks. Each has a weight of 1. */
 void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int count);
+
+/* Has the next batch work out all of its words anew. */
+void batch_forget_words(Batch *batch);

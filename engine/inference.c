@@ -7,6 +7,9 @@
 /* The usual batch is small enough for its buffers to stay in cache. */
 enum { MOST_EXAMPLES = 64, USUAL_TOKENS = 4096, USUAL_LONGEST = 512 };
 
+/* What depends on a word alone is kept from batch to batch, for enough words to cover most text. */
+enum { PAST_WORDS = 6144 };
+
 /* Buffers that serve once cost more to fault in than to compute with, so theirs is smaller still.
  */
 enum { BRIEF_EXAMPLES = 8, BRIEF_TOKENS = 512 };
@@ -28,15 +31,17 @@ Inference *inference_new(const Predictor *predictor, Purpose purpose)
 {
     int stride = row_padded(predictor->model->label_count);
     size_t cells = (size_t)MOST_EXAMPLES * stride;
+    bool may_keep = purpose == PURPOSE_ANSWER && !predictor->members[0]->backend->remote;
     return g_memdup2(
-        &(Inference){.predictor = predictor,
-                     .purpose = purpose,
-                     .room = {MOST_EXAMPLES, USUAL_TOKENS, USUAL_LONGEST},
-                     .usual = g_ptr_array_new_with_free_func((GDestroyNotify)program_free),
-                     .large = g_ptr_array_new_with_free_func((GDestroyNotify)program_free),
-                     .logits = g_new(float, cells),
-                     .probabilities = g_aligned_alloc0(cells, sizeof(float), 64),
-                     .stride = stride},
+        &(Inference){
+            .predictor = predictor,
+            .purpose = purpose,
+            .room = {MOST_EXAMPLES, USUAL_TOKENS, USUAL_LONGEST, may_keep ? PAST_WORDS : 0},
+            .usual = g_ptr_array_new_with_free_func((GDestroyNotify)program_free),
+            .large = g_ptr_array_new_with_free_func((GDestroyNotify)program_free),
+            .logits = g_new(float, cells),
+            .probabilities = g_aligned_alloc0(cells, sizeof(float), 64),
+            .stride = stride},
         sizeof(Inference));
 }
 
@@ -49,13 +54,19 @@ void inference_free(Inference *inference)
     g_free(inference);
 }
 
+void inference_refresh(Inference *inference)
+{
+    for (guint i = 0; i < inference->usual->len; i++)
+        batch_forget_words(((Program *)inference->usual->pdata[i])->batch);
+}
+
 static Program *const *programs_for(Inference *inference, int length, GError **error)
 {
     const Predictor *predictor = inference->predictor;
     Capacity capacity = inference->room;
     GPtrArray *programs = inference->usual;
     if (length > capacity.longest) {
-        capacity = (Capacity){1, length + length / 2, length + length / 2};
+        capacity = (Capacity){1, length + length / 2, length + length / 2, 0};
         programs = inference->large;
     }
     if (programs->len < (guint)predictor->count ||
@@ -175,7 +186,7 @@ bool inference_once(const Predictor *predictor, Purpose purpose, const Corpus *c
     Capacity needed = capacity_for(corpus, BRIEF_EXAMPLES);
     int longest = MAX(needed.longest, 1);
     inference->room =
-        (Capacity){needed.examples, MAX(MIN(needed.tokens, BRIEF_TOKENS), longest), longest};
+        (Capacity){needed.examples, MAX(MIN(needed.tokens, BRIEF_TOKENS), longest), longest, 0};
     return inference_run(inference, corpus, 1, answer, data, error);
 }
 

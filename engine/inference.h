@@ -12,6 +12,9 @@ Inference *inference_new(const Predictor *predictor, Purpose purpose);
 void inference_free(Inference *inference);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inference, inference_free)
 
+/* It keeps what it has worked out for each word. Call this when borrowed weights have changed. */
+void inference_refresh(Inference *inference);
+
 /* What the members say of one sample, together. It lasts for one call of an Answer. */
 typedef struct {
     const Sample *sample;

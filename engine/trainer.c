@@ -165,6 +165,7 @@ static bool settle(Trainer *trainer, int cores, GError **error)
     for (guint i = 0; i < trainer->members->len; i++)
         if (!member_await(member_at(trainer, (int)i), error))
             return false;
+    inference_refresh(trainer->inference);
     if (!trainer->model->settings->calibrate || trainer->calibrated == trainer->step)
         return true;
     g_array_set_size(trainer->logits, 0);

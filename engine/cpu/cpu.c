@@ -221,13 +221,20 @@ static int example_at_share(const Plan *plan, int tile)
     return example;
 }
 
+static Span new_words(const Batch *batch, int tile, int tiles)
+{
+    int past = batch->repeats.past;
+    Span share = span_part(batch->extent[EXTENT_WORDS].rows - past, tile, tiles);
+    return (Span){past + share.first, past + share.end};
+}
+
 static void run_tile(void *data, int tile, int member)
 {
     const Plan *plan = data;
     Site site = site_of(plan, member);
     const Batch *batch = site.batch;
     if (plan->stage != STAGE_EXAMPLES)
-        site.examples = span_part(batch->extent[EXTENT_WORDS].rows, tile, plan->tiles);
+        site.examples = new_words(batch, tile, plan->tiles);
     else if (plan->even != EXTENT_EXAMPLES)
         site.examples = (Span){example_at_share(plan, tile), example_at_share(plan, tile + 1)};
     else
@@ -327,10 +334,11 @@ static int tiles_in(const Plan *plan, Stage stage, int cores)
     /* These tiles gain by their size, so there are only as many as give each core whole packs. */
     if (plan->tile_examples == LARGE_TILE || plan->tile_examples == WAVE_TILE)
         tiles = MIN(tiles, cores * ((batch->examples - 1) / (cores * SCRATCH_ROWS) + 1));
+    int words = batch->extent[EXTENT_WORDS].rows - batch->repeats.past;
     switch (stage) {
     case STAGE_PREPARE: return 1;
     case STAGE_EXAMPLES: return tiles;
-    default: return 2 * ((batch->extent[EXTENT_WORDS].rows + WORD_TILES - 1) / WORD_TILES);
+    default: return 2 * ((words + WORD_TILES - 1) / WORD_TILES);
     }
 }
 

@@ -12,23 +12,47 @@ INLINE Walk walk_of(const Launch *launch, const Site *site, Extent extent, int e
     return walk_over(launch->op->option, rows.first, rows.end, target->term, target->term_length);
 }
 
-/* The examples of a pack that are still reading at one time. */
+/* The examples of a pack that are reading at one time. The first `going` have a state already. */
 typedef struct {
-    int count;
+    int count, going;
     int example[SCRATCH_ROWS], token[SCRATCH_ROWS], before[SCRATCH_ROWS];
 } Readers;
 
-INLINE void readers_at(Readers *readers, const Launch *launch, const Site *site, Span pack,
-                       int time)
+/* A pack's walks, and when each starts. A pass over the matrix takes as long for one reader as for
+ * five, so short texts follow one another beside a long one, and do not leave it to end alone. */
+typedef struct {
+    Span pack;
+    int times;
+    Walk walk[SCRATCH_ROWS];
+    int start[SCRATCH_ROWS];
+} Timetable;
+
+static void timetable_make(Timetable *table, const Launch *launch, const Site *site, Span pack)
 {
-    readers->count = 0;
-    for (int e = pack.first; e < pack.end; e++) {
-        Walk walk = walk_of(launch, site, EXTENT_TOKENS, e);
-        if (time >= walk.length)
+    *table = (Timetable){.pack = pack};
+    for (int i = 0; i < pack.end - pack.first; i++) {
+        table->walk[i] = walk_of(launch, site, EXTENT_TOKENS, pack.first + i);
+        table->times = MAX(table->times, table->walk[i].length);
+    }
+    int taken[SCRATCH_ROWS] = {0}; /* by lane; a walk takes the first that has room */
+    for (int i = 0; i < pack.end - pack.first; i++) {
+        int lane = 0;
+        while (taken[lane] + table->walk[i].length > table->times)
+            lane++;
+        table->start[i] = taken[lane];
+        taken[lane] += table->walk[i].length + table->walk[i].length % 2; /* see gate_in_turn() */
+    }
+}
+
+INLINE void add_readers(Readers *readers, const Timetable *table, int time, bool going)
+{
+    for (int i = 0; i < table->pack.end - table->pack.first; i++) {
+        int read = time - table->start[i];
+        if (read < 0 || read >= table->walk[i].length || (read > 0) != going)
             continue;
-        readers->example[readers->count] = e;
-        readers->token[readers->count] = walk.first + time * walk.step;
-        readers->before[readers->count++] = time > 0 ? walk.first + (time - 1) * walk.step : NO_ROW;
+        readers->example[readers->count] = table->pack.first + i;
+        readers->token[readers->count] = walk_at(table->walk[i], read);
+        readers->before[readers->count++] = going ? walk_at(table->walk[i], read - 1) : NO_ROW;
     }
 }
 
@@ -38,58 +62,59 @@ INLINE void each_time(const Launch *launch, const Site *site, bool back,
 {
     for (Span pack = next_pack(site, site->examples.first); pack.first < pack.end;
          pack = next_pack(site, pack.end)) {
-        int longest = 0;
-        for (int e = pack.first; e < pack.end; e++)
-            longest = MAX(longest, walk_of(launch, site, EXTENT_TOKENS, e).length);
-        Readers readers;
-        for (int i = 0; i < longest; i++) {
-            int time = back ? longest - 1 - i : i;
-            readers_at(&readers, launch, site, pack, time);
+        Timetable table;
+        timetable_make(&table, launch, site, pack);
+        for (int i = 0; i < table.times; i++) {
+            int time = back ? table.times - 1 - i : i;
+            Readers readers;
+            readers.count = 0;
+            add_readers(&readers, &table, time, true);
+            readers.going = readers.count;
+            add_readers(&readers, &table, time, false);
             step(launch, site, &readers, time);
         }
     }
 }
 
-INLINE CellRows lstm_cell(const Launch *launch, int token, int before)
+INLINE CellRows lstm_cell(const Launch *launch, float *gates, int before)
 {
-    return (CellRows){launch->kept[LSTM_GATES]->row[token], launch->out->stride, 1,
+    return (CellRows){gates, launch->out->stride, 1,
                       before == NO_ROW ? NULL : launch->kept[LSTM_C]->row[before], NULL};
 }
 
 /* The matrix is larger than a core's cache, so each pass starts at the end where the last one was.
- */
+ * Every walk starts at an even time, so the order of its sums does not depend on its neighbours. */
 INLINE int gate_in_turn(int turn, int time)
 {
     return time % 2 ? 3 - turn : turn;
 }
 
-static void lstm_step(const Launch *launch, const Site *site G_GNUC_UNUSED, const Readers *readers,
-                      int time)
+static void lstm_step(const Launch *launch, const Site *site, const Readers *readers, int time)
 {
     const Buffer *h = launch->out;
     int n = h->shape->columns;
+    bool keep = launch->program->purpose != PURPOSE_ANSWER;
     float *gates[SCRATCH_ROWS];
     float *previous[SCRATCH_ROWS];
     for (int r = 0; r < readers->count; r++) {
-        gates[r] = launch->kept[LSTM_GATES]->row[readers->token[r]];
-        for (int gate = 1; gate <= 4; gate++) /* the padding still holds an earlier batch's gates */
+        gates[r] = keep ? launch->kept[LSTM_GATES]->row[readers->token[r]] : site->scratch[r];
+        for (int gate = 1; gate <= 4; gate++) /* the padding still holds earlier gates */
             row_clear(gates[r] + gate * h->stride - ROW_ALIGN, ROW_ALIGN);
-        previous[r] = time > 0 ? h->row[readers->before[r]] : NULL;
+        previous[r] = r < readers->going ? h->row[readers->before[r]] : NULL;
         launch->kept[LSTM_PREVIOUS]->row[readers->token[r]] = previous[r];
     }
-    for (int turn = 0; turn < 4 && time > 0; turn++) {
+    for (int turn = 0; turn < 4; turn++) {
         int gate = gate_in_turn(turn, time);
-        dots(gates, gate * h->stride, (Rows)previous, readers->count,
+        dots(gates, gate * h->stride, (Rows)previous, readers->going,
              (Rows)launch->in[LSTM_WEIGHTS]->row + gate * n, n, h->stride);
     }
     for (int r = 0; r < readers->count; r++) {
         int token = readers->token[r];
-
-        row_put(gates[r], launch->in[LSTM_INPUT]->row[token], 1, 4 * h->stride, time > 0);
+        row_put(gates[r], launch->in[LSTM_INPUT]->row[token], 1, 4 * h->stride, r < readers->going);
         if (launch->in[LSTM_SHIFT]->row)
             row_put(gates[r], launch->in[LSTM_SHIFT]->row[readers->example[r]], 1, 4 * h->stride,
                     true);
-        CellRows cell = lstm_cell(launch, token, readers->before[r]);
+        CellRows cell = lstm_cell(launch, gates[r], readers->before[r]);
         cell_remember(cell, launch->kept[LSTM_C]->row[token]);
         cell_emit(cell, launch->kept[LSTM_C]->row[token], h->row[token]);
     }
@@ -111,7 +136,7 @@ static void lstm_step_back(const Launch *launch, const Site *site, const Readers
     float *dh_before[SCRATCH_ROWS];
     for (int r = 0; r < readers->count; r++) {
         int token = readers->token[r];
-        CellRows cell = lstm_cell(launch, token, readers->before[r]);
+        CellRows cell = lstm_cell(launch, launch->kept[LSTM_GATES]->row[token], readers->before[r]);
         float *dgates = site->scratch[r];
         float *dc = launch->kept[LSTM_DC]->row[readers->example[r]];
         cell_emit_backward(cell, launch->kept[LSTM_C]->row[token], h->gradient[token], dgates, dc);
@@ -121,13 +146,13 @@ static void lstm_step_back(const Launch *launch, const Site *site, const Readers
         row_put(launch->in[LSTM_INPUT]->gradient[token], dgates, 1, 4 * cell.n, false);
         if (dshift)
             row_put(dshift[readers->example[r]], dgates, 1, 4 * cell.n, true);
-        dh_before[r] = time > 0 ? h->gradient[readers->before[r]] : NULL;
+        dh_before[r] = r < readers->going ? h->gradient[readers->before[r]] : NULL;
     }
-    for (int turn = 0; turn < 4 && time > 0; turn++) {
+    for (int turn = 0; turn < 4; turn++) {
         int gate = gate_in_turn(turn, time);
         Factors dgates = {site->scratch[0] + gate * h->stride, site->scratch[1] - site->scratch[0],
                           1};
-        mix_deep(dh_before, readers->count, dgates, (Rows)launch->in[LSTM_WEIGHTS]->row + gate * n,
+        mix_deep(dh_before, readers->going, dgates, (Rows)launch->in[LSTM_WEIGHTS]->row + gate * n,
                  n, h->stride, true);
     }
 }

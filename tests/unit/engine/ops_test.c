@@ -63,9 +63,35 @@ static void every_model_has_a_case(void **state G_GNUC_UNUSED)
     }
 }
 
+static void words_kept_from_past_batches_change_no_answer(void **state G_GNUC_UNUSED)
+{
+    for (const char *const *line = (const char *[]){"model=td-lstm", "model=dag-lstm", NULL}; *line;
+         line++) {
+        g_autoptr(Rig) rig = rig_new(NULL, *line, cpu_backend());
+        Capacity capacity = capacity_for(rig->corpus, 1);
+        g_autoptr(Program) fresh = program_new(rig->weights, NULL, capacity, PURPOSE_ANSWER, NULL);
+        capacity.past_words = RIG_WORDS / 2; /* so that it also runs out of room */
+        g_autoptr(Program) keeping =
+            program_new(rig->weights, NULL, capacity, PURPOSE_ANSWER, NULL);
+        int kept = 0;
+        for (int32_t e = 0; e < corpus_size(rig->corpus); e++) {
+            batch_fill(fresh->batch, rig->corpus, &e, 1);
+            batch_fill(keeping->batch, rig->corpus, &e, 1);
+            program_run(fresh, 1);
+            program_run(keeping, 2);
+            kept += keeping->batch->repeats.past > 0;
+            assert_memory_equal(program_tap(fresh, TAP_PROBABILITIES, 0, 0),
+                                program_tap(keeping, TAP_PROBABILITIES, 0, 0),
+                                RIG_LABELS * sizeof(float));
+        }
+        assert_in_range(kept, 2, corpus_size(rig->corpus) - 2);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_op_has_a_case),
-                                       cmocka_unit_test(every_model_has_a_case)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_op_has_a_case), cmocka_unit_test(every_model_has_a_case),
+        cmocka_unit_test(words_kept_from_past_batches_change_no_answer)};
     return run_cases(tests, G_N_ELEMENTS(tests), check_case);
 }

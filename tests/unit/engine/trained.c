@@ -1,6 +1,18 @@
 #include "tests/unit/engine/trained.h"
 
+#include "engine/inference.h"
 #include "engine/trainer.h"
+
+/* The trainer's own answers are those of its weights as they are now. */
+static void check_own_scores(Trainer *trainer, const Model *model, const Corpus *corpus)
+{
+    g_autoptr(Predictor) snapshot = trainer_snapshot(trainer, NULL);
+    g_autoptr(Scores) own = scores_new(model, NULL);
+    g_autoptr(Scores) copied = scores_new(model, NULL);
+    assert_true(trainer_score(trainer, corpus, 1, own, NULL));
+    assert_true(inference_once(snapshot, PURPOSE_ANSWER, corpus, answer_score, copied, NULL));
+    assert_near(own->loss, copied->loss, 0, "loss");
+}
 
 Predictor *train(const char *line, int cores)
 {
@@ -19,6 +31,8 @@ Predictor *train(const char *line, int cores)
         trainer_step(trainer, cores > 0 ? cores : 1 + step % 4, scores);
         if (!cores) /* which leaves no step of a dense update put off */
             predictor_unref(trainer_snapshot(trainer, NULL));
+        if (!cores && !settings->refit && step % trainer_steps_per_epoch(trainer) == 0)
+            check_own_scores(trainer, model, corpus);
     }
     assert_int_equal(scores->examples, 2 * corpus_size(corpus));
     return trainer_snapshot(trainer, NULL);
