@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     Asked asked;
+    Cores *cores;
     int count;
     Witness witnesses[];
 } Hearing;
@@ -239,10 +240,12 @@ static json_t *hear(void *data, Progress *progress, GError **error)
         return g_propagate_error(error, g_error_copy(first->absence)), NULL;
 
     json_auto_t *rows = json_array();
+    cores_join(hearing->cores); /* so that runs make way: somebody is waiting */
     for (size_t i = 0; i < json_array_size(hearing->asked.sentences) && !progress->cancelled; i++)
         hear_sentence(hearing, json_array_get(hearing->asked.sentences, i), rows);
     if (!json_array_size(rows))
         hear_samples(hearing, rows);
+    cores_leave(hearing->cores);
     return hearing->asked.lenient || check_answered(hearing, rows, error) ? json_incref(rows)
                                                                           : NULL;
 }
@@ -263,7 +266,7 @@ static void adjourn(void *data)
 Job *answers_start(Workbench *workbench, Asked asked)
 {
     Hearing *hearing = g_malloc0(sizeof(Hearing) + asked.runs->len * sizeof(Witness));
-    *hearing = (Hearing){asked, asked.runs->len};
+    *hearing = (Hearing){asked, &workbench->cores, asked.runs->len};
     for (int i = 0; i < hearing->count; i++) {
         Witness *witness = &hearing->witnesses[i];
         Run *run = asked.runs->pdata[i];

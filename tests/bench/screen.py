@@ -37,6 +37,13 @@ class Workbench:
     def send(self, text: str) -> None:
         os.write(self.terminal, text.encode())
 
+    def paste(self, text: str) -> None:
+        """It reads between pieces, or each side would wait for the other."""
+        text = f"\x1b[200~{text}\x1b[201~"
+        for start in range(0, len(text), 1000):
+            self.send(text[start : start + 1000])
+            self.drain(0.002)
+
     def read(self, seconds: float) -> bytes:
         ready, _, _ = select.select([self.terminal], [], [], max(seconds, 0))
         return os.read(self.terminal, 1 << 16) if ready else b""

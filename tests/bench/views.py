@@ -29,8 +29,8 @@ def browse(bench: Bench) -> None:
 
 
 def explain(bench: Bench) -> None:
-    models = (*MEMORY_MODELS, "nbow", "atae-lstm")
-    runs = [bench.train(f"model={model}", "epochs=2").json["run"] for model in models]
+    models = [*(f"model={model}" for model in (*MEMORY_MODELS, "nbow", "atae-lstm")), "preset=default", "preset=best"]
+    runs = [bench.train(model, "epochs=2").json["run"] for model in models]
     times = bench.dymem("run", HERE / "explain.lua", *runs).json
     header = [f"{method}, {words}" for words in (18, 500) for method in ("Attention", "Leave-one-out", "Gradients")]
     rows = [[model, *row] for model, row in zip(models, times)]
