@@ -8,8 +8,8 @@ enum { SPELL_STEPS = 4 };
 #define SPELL_SECONDS 1e-3
 #define WARM_UP_SECONDS 5e-4
 
-/* Spells between trials. Each one that fails makes the rest four times as long, up to a limit. */
-enum { FIRST_REST = 4, MOST_FAILURES = 3 };
+/* Spells between trials: as many as make the last one's loss a hundredth of the time. */
+enum { FIRST_REST = 16, LEAST_REST = 3, MOST_REST = 200, REST_PER_LOSS = 100 };
 
 /* Fewer cores have to win by more than chance. */
 #define MARGIN 1.05
@@ -30,8 +30,9 @@ static void end_trial(Gauge *gauge, double cost)
 {
     bool won = gauge->change > 0 ? cost * MARGIN < gauge->cost : cost < gauge->cost * MARGIN;
     gauge->halvings -= won ? 0 : gauge->change;
-    gauge->failures = won ? 0 : MIN(gauge->failures + 1, MOST_FAILURES);
-    gauge->change = gauge->spells = 0;
+    double rest = won ? 0 : REST_PER_LOSS * (cost / gauge->cost - 1);
+    gauge->spells = FIRST_REST - (int)CLAMP(rest, LEAST_REST, MOST_REST);
+    gauge->change = 0;
 }
 
 void gauge_note(Gauge *gauge, int most, double seconds, double work)
@@ -47,7 +48,7 @@ void gauge_note(Gauge *gauge, int most, double seconds, double work)
     double cost = gauge->seconds / gauge->work;
     if (gauge->change)
         end_trial(gauge, cost);
-    else if (++gauge->spells >= FIRST_REST << 2 * gauge->failures)
+    else if (++gauge->spells >= FIRST_REST)
         begin_trial(gauge, most);
     gauge->cost = cost;
     gauge->warmed = gauge->seconds = gauge->work = gauge->steps = 0;

@@ -6,8 +6,8 @@
 typedef struct {
     int halvings; /* of the cores, in the spell that is running */
     int change;   /* to `halvings`, if that spell is a trial */
-    int trials, failures;
-    int spells;  /* since the last trial */
+    int trials;
+    int spells;  /* counts up to the next trial */
     double cost; /* seconds per unit of work, in the last spell */
 
     int steps;
