@@ -92,9 +92,10 @@ json_t *material_doubts(const Material *material)
         json_array_append_new(doubts, json_string("dev is so small that its scores, and all that "
                                                   "is chosen by them, are largely chance"));
     if (lacking)
-        json_array_append_new(doubts, json_sprintf("dev has no example of the label \"%s\", so its "
-                                                   "F1 counts as 0; labels= can leave it out",
-                                                   lacking));
+        json_array_append_new(
+            doubts, json_sprintf("dev has no example of the label \"%s\", so it cannot show how "
+                                 "well that is learned; labels= can leave it out",
+                                 lacking));
     return doubts;
 }
 
