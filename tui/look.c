@@ -126,7 +126,9 @@ static Tone basic_text(Ink ink, Theme theme)
     return (Tone){hues[theme][ink - pale * HUES - INK_ACCENT], OWN, .dim = pale};
 }
 
-/* A ramp goes from plain text, through coloured text and a bright ground, to a deep one. */
+/* A ramp goes from plain text, through coloured text and a bright ground, to a deep one. Magenta,
+ * which sets "against" apart from attention, has one deep shade, as only bold white is legible on
+ * it. */
 static Tone basic_shade(Ink ink, Theme theme)
 {
     int shade = (ink - INK_HEAT) % SHADES;
@@ -134,6 +136,8 @@ static Tone basic_shade(Ink ink, Theme theme)
     int bright = cool ? CYAN : YELLOW, deep = cool ? BLUE : RED;
     if (shade < 2)
         return (Tone){!shade ? OWN : theme & THEME_LIGHT ? deep : bright, .ground = OWN};
+    if (shade > 2 && ink >= INK_AGAINST)
+        return (Tone){WHITE, MAGENTA, .bold = true};
     return shade == 2 ? (Tone){BLACK, .ground = bright}
                       : (Tone){WHITE, deep, .bold = shade == SHADES - 1};
 }

@@ -118,7 +118,8 @@ static void check_steps(const Look *look, G_GNUC_UNUSED Theme theme)
     for (const Ink *ramp = ramps; ramp < ramps + G_N_ELEMENTS(ramps); ramp++)
         for (Ink ink = *ramp + 1; ink < *ramp + SHADES; ink++) {
             Paint now = seen(look, ink), before = seen(look, ink - 1);
-            assert_memory_not_equal(&now, &before, sizeof now);
+            if (look->colours >= COLOURS_256 || ink != INK_AGAINST + SHADES - 1)
+                assert_memory_not_equal(&now, &before, sizeof now);
             Rgb page = seen(look, INK_TEXT).ground;
             if (look->colours >= COLOURS_256)
                 demand(look, ink, palette_contrast(now.ground, page),
@@ -229,6 +230,19 @@ static void safe_themes_keep_signs_labels_and_curves_apart(G_GNUC_UNUSED void **
     assert_true(apart(&usual, INK_GOOD, INK_BAD) < PLAINLY);
 }
 
+static void check_deep_shades(const Look *look, G_GNUC_UNUSED Theme theme)
+{
+    for (int a = SHADES - 2; a < SHADES; a++)
+        for (int b = SHADES - 2; b < SHADES; b++)
+            demand(look, INK_AGAINST + a, apart_under(look, INK_AGAINST + a, INK_HEAT + b, 1),
+                   PLAINLY);
+}
+
+static void strong_attention_never_looks_like_against(G_GNUC_UNUSED void **state)
+{
+    for_each_look(check_deep_shades);
+}
+
 static void the_signed_ramp_follows_sign_and_size(G_GNUC_UNUSED void **state)
 {
     assert_int_equal(palette_signed(1), INK_FOR + SHADES - 1);
@@ -244,6 +258,7 @@ int main(void)
         cmocka_unit_test(words_are_legible_on_every_shade),
         cmocka_unit_test(each_shade_is_stronger_than_the_last),
         cmocka_unit_test(safe_themes_keep_signs_labels_and_curves_apart),
+        cmocka_unit_test(strong_attention_never_looks_like_against),
         cmocka_unit_test(the_signed_ramp_follows_sign_and_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
