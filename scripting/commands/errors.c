@@ -2,6 +2,7 @@
 #include "scripting/commands/areas.h"
 
 #include "datasets/marks.h"
+#include "scripting/talk/talk.h"
 #include "sessions/attention.h"
 #include "sessions/figures/report.h"
 #include "sessions/figures/report_errors.h"
@@ -24,7 +25,8 @@ static Job *handle_errors(const Call *call, GError **error)
                          call->options,
                          call_option(call, "gold"),
                          call_option(call, "predicted"),
-                         rows};
+                         rows,
+                         talk_is_showing(call->desk->talk)};
     Job *job = browser_open(call->desk->errors, call->run, query, error);
     if (job)
         job_then(job, turn_to_errors, call->desk);

@@ -234,7 +234,7 @@ Job *browser_open(Browser *browser, Run *run, ErrorsQuery query, GError **error)
                              origin,
                              .heading = json_pack("{ss ss sb}", "run", run->name, "on",
                                                   query.file ?: "dev", "on_screen",
-                                                  browser->workbench->watched),
+                                                  browser->workbench->watched && !query.covered),
                              .gold = g_strdup(query.gold),
                              .predicted = g_strdup(query.predicted),
                              .rows = query.rows};

@@ -46,6 +46,7 @@ typedef struct {
     json_t *options;  /* with a slice's keys */
     const char *gold, *predicted;
     guint rows;
+    bool covered; /* the screen has a talk in the view's place */
 } ErrorsQuery;
 
 /* The value is review_to_json()'s, with "run", "on" and "on_screen". With a screen, the run is then

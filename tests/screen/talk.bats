@@ -161,3 +161,14 @@ save() { sed "$1" deck.lua >deck.new && mv deck.new deck.lua; }
     press C-q C-q && shows '^dymem>' && shows 'first ·'
     enter 'show Two' && shows 'no run is named Two'
 }
+
+@test "a prompt scene lists a loaded run's errors, and compares it on dev" {
+    open 100 36
+    cat >deck.lua <<'LUA'
+local talk = require "dymem.talk"
+talk.prompt { "Ask", model = talk.load("One", "first"), lines = { "errors rows=1", "compare One first" } }
+LUA
+    enter 'talk deck.lua' && shows 'dymem> errors rows=1'
+    press Enter && shows '1\. gold '
+    press Enter && shows 'One ties with first'
+}

@@ -23,11 +23,29 @@ int draw_matrix_least_width(const Matrix *matrix)
     return name_width(matrix) + matrix->size * (count_width(matrix) + 2) + F1_WIDTH;
 }
 
-/* Three letters say "negative" better than "nega…" does. */
-static void draw_heading(Canvas cell, const char *label, int widest)
+/* Three letters say "negative" better than "nega…" does. Where those are another label's too, the
+ * letter at which the two part is given, as in "v…n" and "v…p". */
+static char *abbreviation(const Matrix *matrix, const char *label)
 {
-    bool fits = MAX(widest, text_width(label)) + 1 < cell.width;
-    g_autofree char *text = g_strndup(label, fits ? strlen(label) : (size_t)text_prefix(label, 3));
+    int start = text_prefix(label, 3);
+    const char *parting = label;
+    for (char **other = matrix->labels; *other; other++) {
+        const char *own = label, *theirs = *other;
+        while (*other != label && *own && g_utf8_get_char(own) == g_utf8_get_char(theirs))
+            own = g_utf8_next_char(own), theirs = g_utf8_next_char(theirs);
+        parting = MAX(parting, own);
+    }
+    parting += strspn(parting, " _-");
+    if (parting < label + start || !*parting)
+        return g_strndup(label, start);
+    return g_strdup_printf("%.*s…%.*s", text_prefix(label, 1), label, text_prefix(parting, 1),
+                           parting);
+}
+
+static void draw_heading(Canvas cell, const Matrix *matrix, const char *label)
+{
+    bool fits = MAX(name_width(matrix) - 1, text_width(label)) + 1 < cell.width;
+    g_autofree char *text = fits ? g_strdup(label) : abbreviation(matrix, label);
     canvas_text(cell, (cell.width - text_width(text) + 1) / 2, 0, INK_MUTED, text);
 }
 
@@ -48,7 +66,10 @@ typedef struct {
 
 static Placing place(Canvas canvas, const Matrix *matrix)
 {
-    int size = MAX(matrix->size, 1), names = name_width(matrix), digits = count_width(matrix);
+    int size = MAX(matrix->size, 1), digits = count_width(matrix);
+    /* A name is cut before a number is. */
+    int names =
+        CLAMP(canvas.width - size * (digits + 1) - F1_WIDTH, NAME_LEAST + 1, name_width(matrix));
     int width = CLAMP((canvas.width - names - F1_WIDTH) / size, digits + 1,
                       MAX(MAX(CELL_MOST, canvas.width / 7), digits));
     int height = (CLAMP((canvas.height - 1) / size, 1, MAX(width / 2, 1)) - 1) |
@@ -75,8 +96,8 @@ void draw_matrix_cells(Canvas canvas, const Matrix *matrix, CellVisitor *visit, 
     canvas_right(canvas, at.end, 0, INK_MUTED, "F1");
     for (int row = 0; row < matrix->size; row++) {
         int middle = 1 + row * at.height + (at.height - 1) / 2;
-        draw_heading(canvas_part(canvas, at.names + row * at.width, 0, at.width, 1),
-                     matrix->labels[row], at.names - 1);
+        draw_heading(canvas_part(canvas, at.names + row * at.width, 0, at.width, 1), matrix,
+                     matrix->labels[row]);
         canvas_fit(canvas, 0, middle, at.names - 1, INK_TEXT, matrix->labels[row]);
         for (int column = 0; column < matrix->size; column++) {
             Canvas cell = cell_at(&at, row, column);

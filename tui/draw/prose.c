@@ -1,7 +1,5 @@
 #include "tui/draw/prose.h"
 
-enum { HANG = 2 };
-
 /* Text without its marks, and a pen for each byte. */
 typedef struct {
     GString *text;
@@ -65,16 +63,18 @@ static int draw_paragraph(Canvas canvas, const char *marked, ProseStyle style)
     return y;
 }
 
-static bool is_item(const char *line)
+/* The length of the "- " or "12. " that starts an item; 0 for any other line, as after a year. */
+static int marker_length(const char *line)
 {
-    return g_str_has_prefix(line, "- ");
+    int digits = (int)strspn(line, G_CSET_DIGITS);
+    return digits <= 2 && g_str_has_prefix(line + digits, digits ? ". " : "- ") ? digits + 2 : 0;
 }
 
 /* Joins the lines of a paragraph or an item, and moves past them. */
 static char *take_paragraph(char ***line)
 {
     GString *text = g_string_new(*(*line)++);
-    for (; **line && ***line && !is_item(**line); (*line)++) {
+    for (; **line && ***line && !marker_length(**line); (*line)++) {
         if (g_str_has_suffix(text->str, "\\"))
             text->str[text->len - 1] = '\n';
         else
@@ -97,9 +97,11 @@ int draw_prose(Canvas canvas, const char *text, ProseStyle style)
         }
         y += y > 0 && style.air > (*line[-1] != '\0');
         g_autofree char *paragraph = take_paragraph(&line);
-        int hang = is_item(paragraph) && !style.centred ? HANG : 0;
-        if (hang)
+        int hang = style.centred ? 0 : marker_length(paragraph);
+        if (hang && *paragraph == '-')
             canvas_put(canvas, 0, y, INK_ACCENT, U'•');
+        else if (hang)
+            canvas_print(canvas, 0, y, INK_ACCENT, "%.*s", hang, paragraph);
         y += draw_paragraph(canvas_from(canvas, hang, y), paragraph + hang, style);
     }
     return y;

@@ -1,5 +1,6 @@
 /* Drawing, as the plain printer shows it. */
 #include "tui/draw/banner.h"
+#include "tui/draw/draw.h"
 #include "tui/draw/prose.h"
 #include "tui/log.h"
 #include "tui/printer.h"
@@ -108,6 +109,25 @@ static void prose_joins_lines_hangs_items_and_keeps_stray_marks(G_GNUC_UNUSED vo
     assert_int_equal(draw_prose(canvas_hidden(canvas_of(grid)), text, (ProseStyle){0}), 5);
 }
 
+static void prose_hangs_numbered_items_but_not_years(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Grid) grid = grid_new(14, 3, true);
+    draw_prose(canvas_of(grid), "1. one\n2. made in\n2017. Good", (ProseStyle){0});
+    assert_shows(grid, "1. one|2. made in|   2017. Good|");
+}
+
+static void a_narrow_matrix_cuts_names_and_keeps_headings_apart(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *scores =
+        json_pack("{s[sss] s[[iii][iii][iii]] s[{sf}{sf}{sf}]}", "labels", "very negative",
+                  "neutral", "very positive", "confusion", 1, 0, 0, 0, 2, 0, 0, 0, 3, "per_label",
+                  "f1", 11.1, "f1", 22.2, "f1", 33.3);
+    g_autoptr(Matrix) matrix = matrix_new(scores);
+    g_autoptr(Grid) grid = grid_new(26, 2, true);
+    draw_matrix(canvas_of(grid), matrix);
+    assert_shows(grid, "gold     v…n neu v…p    F1|very n…   1   0   0   11.1|");
+}
+
 static void a_banner_is_whole_or_absent(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Grid) grid = grid_new(14, 5, true);
@@ -128,6 +148,8 @@ int main(void)
         cmocka_unit_test(wide_characters_are_never_halved),
         cmocka_unit_test(paragraphs_wrap_at_spaces_and_break_long_words),
         cmocka_unit_test(prose_joins_lines_hangs_items_and_keeps_stray_marks),
+        cmocka_unit_test(prose_hangs_numbered_items_but_not_years),
+        cmocka_unit_test(a_narrow_matrix_cuts_names_and_keeps_headings_apart),
         cmocka_unit_test(a_banner_is_whole_or_absent),
         cmocka_unit_test(a_spike_reaches_the_top_of_the_chart),
         cmocka_unit_test(a_wrapped_command_means_the_same_to_a_shell),
