@@ -87,8 +87,6 @@ static void announce(const Crew *crew)
                digits_count(number_at(examples, "train")).text,
                digits_count(number_at(examples, "dev")).text, crew->jobs,
                crew->backend->remote ? " on the GPU" : "");
-    if (json_object_get(json_object_get(sweep->definition, "space"), "model"))
-        return; /* the warnings may not hold for every model */
     size_t i;
     json_array_foreach (json_object_get(sweep->data, "warnings"), i, warning)
         shift_note(crew->shift, "%s", json_string_value(warning));

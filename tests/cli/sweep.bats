@@ -201,7 +201,7 @@ LUA
     printf 'text,label\n' >texts.csv
     for i in {1..30}; do printf 'very good %d,positive\nbland %d,negative\n' "$i" "$i"; done >>texts.csv
     run -0 --separate-stderr dymem tune texts.csv time=1s
-    local command=$(grep '^dymem predict tune-1\.' <<<"$output")
+    local command=$(grep '^dymem predict tune-1 ' <<<"$output")
     [[ $(eval "${command/FILE/texts.csv}" 2>/dev/null | wc -l) == 61 ]]
     json tune "$ROOT/share/demo/test.xml" trials=3 dim=8 epochs=1 dropout=0.1
     holds '[.trials[].settings.model] == ["holo", "memnn", "tensor"] and (.definition.space | has("dropout") | not)'
