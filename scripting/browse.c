@@ -1,7 +1,7 @@
 #include "scripting/browse.h"
 
 #include "sessions/exported.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/group.h"
 #include "sessions/query.h"
 

@@ -3,8 +3,8 @@
 #include "scripting/browse.h"
 #include "scripting/defaults.h"
 #include "scripting/init.h"
+#include "sessions/digits.h"
 #include "sessions/exported.h"
-#include "sessions/figures/report.h"
 #include "sessions/group.h"
 #include "sessions/sweep.h"
 

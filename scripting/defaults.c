@@ -4,7 +4,7 @@
 
 bool defaults_apply_to(const Command *command)
 {
-    return g_strv_contains((const char *[]){"train", "sweep", "tune", NULL}, command->name);
+    return command->takes == TAKES_ALL_SETTINGS && command_option(command, "defaults");
 }
 
 /* A sweep may have a setting in one of its tables. */
@@ -43,7 +43,7 @@ json_t *defaults_add(const Request *request, const Desk *desk)
     if (!defaults_apply_to(request->command))
         return options;
     bool refused = json_is_false(wanted) || g_strcmp0(json_string_value(wanted), "false") == 0;
-    if (refused)
+    if (refused || json_is_true(wanted) || g_strcmp0(json_string_value(wanted), "true") == 0)
         json_object_del(options, "defaults");
     /* A talk must go as it was rehearsed, and an objective trains nothing. */
     if (refused || desk->talk || g_hash_table_contains(request->functions, "objective"))

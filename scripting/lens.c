@@ -1,6 +1,6 @@
 #include "scripting/lens.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 #include <math.h>
 

@@ -5,7 +5,7 @@
 #include "scripting/lua/guards.h"
 #include "scripting/lua/prelude.h"
 #include "scripting/values.h"
-#include "sessions/figures/report.h"
+#include "sessions/digits.h"
 
 #include <lauxlib.h>
 #include <lualib.h>

@@ -1,6 +1,6 @@
 #include "scripting/man.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 /* Writes the macros, and then a line of text in which nothing is markup. */
 static void write_line(GString *page, const char *macros, const char *text)

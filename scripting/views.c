@@ -2,7 +2,7 @@
 
 #include "scripting/lens.h"
 #include "sessions/attention.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 const char *const view_choices[] = {"train", "attention", "errors", "runs",     "sweep",
                                     "log",   "help",      "next",   "previous", NULL};
@@ -29,8 +29,8 @@ void views_save(const Desk *desk)
 void views_restore(Desk *desk)
 {
     json_t *saved = workbench_view(desk->workbench), *name;
-    int view = names_index(view_choices, text_at(saved, "view"));
-    desk->view = view >= 0 && view < VIEW_COUNT ? (View)view : desk->view;
+    View view = choice_at(saved, "view", view_choices, VIEW_COUNT);
+    desk->view = view < VIEW_COUNT ? view : desk->view;
     desk->hop = CLAMP(number_at(saved, "hop"), 0, G_MAXINT);
     attention_restore(workbench_attention(desk->workbench), json_object_get(saved, "attention"));
     desk->lens = lens_from_json(json_object_get(saved, "chart"));

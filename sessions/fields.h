@@ -1,8 +1,7 @@
 /* Reading JSON objects, any of which may be NULL. */
 #pragma once
 
-#include <jansson.h>
-#include <string.h>
+#include "datasets/names.h"
 
 /* An object's member; "" or 0 when it is missing. */
 static inline const char *text_at(const json_t *object, const char *key)
@@ -19,10 +18,8 @@ static inline double number_at(const json_t *object, const char *key)
 static inline int choice_at(const json_t *object, const char *key, const char *const *names,
                             int otherwise)
 {
-    for (int i = 0; names[i]; i++)
-        if (strcmp(names[i], text_at(object, key)) == 0)
-            return i;
-    return otherwise;
+    int index = names_index(names, text_at(object, key));
+    return index < 0 ? otherwise : index;
 }
 
 /* A new object that shares those of the members named by `keys`, which ends with NULL. */

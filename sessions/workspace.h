@@ -46,6 +46,7 @@ typedef struct {
 
 Workspace *workspace_new(const char *folder);
 void workspace_free(Workspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 
 /* Makes the folders that are missing. */
 bool workspace_make(const Workspace *workspace, GError **error);

@@ -1,6 +1,6 @@
 #include "tui/log.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/digits.h"
 
 enum { MOST_ENTRIES = 5000, LONGEST_TEXT = 32768, LONGEST_TABLE = 200 };
 

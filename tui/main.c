@@ -39,9 +39,8 @@ static int print_help(const Request *request, const char *folder)
     json_auto_t *help = help_on(request->words[0], &error);
     if (!help)
         return shell_fail(error);
-    Workspace *workspace = workspace_new(folder);
+    g_autoptr(Workspace) workspace = workspace_new(folder);
     shell_print(request, help, NULL, theme_recall(workspace->folder));
-    workspace_free(workspace);
     return 0;
 }
 

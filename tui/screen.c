@@ -9,7 +9,7 @@
 #include "scripting/typing.h"
 #include "scripting/views.h"
 #include "sessions/attention.h"
-#include "sessions/figures/report.h"
+#include "sessions/digits.h"
 #include "tui/input.h"
 #include "tui/layout.h"
 #include "tui/pace.h"

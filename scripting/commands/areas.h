@@ -15,6 +15,7 @@ extern const Binding attention_keys[], errors_keys[], sweeps_keys[];
 #define RUN {ARGUMENT_RUN, "RUN", .optional = true}
 #define SOURCE {ARGUMENT_DATA, "FILE", .optional = true}
 #define FILTER {ARGUMENT_TEXT, "FILTER", .optional = true}
+#define DEFAULTS {"defaults", true, .help = "With false, the defaults of init.lua do not apply"}
 #define SMOOTH {"smooth", .help = "A half-life in epochs; auto smooths only the training loss; or next"}
 #define SCALE {"scale", .help = "Of the loss: log, linear or next"}
 #define ZOOM {"zoom", .help = "in, out, all, or epochs such as 2..8"}

@@ -56,7 +56,7 @@ const Command sweeps_commands[] = {
       SEEDS,
       {"finalists", .help = "How many of the best trials run again on fresh seeds; by default 3"},
       {"final_seeds", .help = "On how many fresh seeds; by default 3"},
-      KEEP,
+      KEEP, DEFAULTS,
       {"lease", .help = "How long a worker may be silent before others take its trials; by default 60s"},
       {"base", .help = "In Lua, a table of the settings that every trial has", .table = true},
       {"space", .help = "In Lua, a table of the settings to vary", .table = true},
@@ -69,7 +69,7 @@ const Command sweeps_commands[] = {
                 "test. The same name and definition go on with a sweep, or give its result again.",
      .example = "sweep model=holo,tensor hops=1..4 lr=1e-4..1e-2 data=demo",
      .handler = handle_sweep, .report = report_sweep, .background = true},
-    {"tune", {SOURCE}, {SWEEP_EFFORT, SEEDS, KEEP},
+    {"tune", {SOURCE}, {SWEEP_EFFORT, SEEDS, KEEP, DEFAULTS},
      .takes = TAKES_ALL_SETTINGS,
      .summary = "Find a good model for a file, in a given time",
      .details = "It is a sweep over models and settings that suit the file's task, for a minute "

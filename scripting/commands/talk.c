@@ -2,7 +2,7 @@
 #include "scripting/commands/areas.h"
 
 #include "scripting/talk/talk.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 #include <errno.h>
 #include <unistd.h>

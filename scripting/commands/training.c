@@ -121,8 +121,7 @@ static void report_training(json_t *value, Figures *figures)
 const Command training_commands[] = {
     {"train", {SOURCE},
      {{"seeds", .help = "Train a group of this many runs, whose seeds count up from seed"},
-      {"defaults", true, .help = "With false, the defaults of init.lua do not apply"},
-      ON_EPOCH},
+      DEFAULTS, ON_EPOCH},
      .takes = TAKES_ALL_SETTINGS,
      .summary = "Start a run",
      .details = "FILE is short for train=FILE, or for data=NAME. "

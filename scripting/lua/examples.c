@@ -15,8 +15,6 @@
 
 #include <errno.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
-
 /* ---- From Lua ---- */
 
 static int push_field(lua_State *lua, int table, const char *key)

@@ -74,9 +74,8 @@ static json_t *list_folders(Host *host, const char *script)
 {
     json_t *list = json_array();
     g_autofree char *beside = script ? g_path_get_dirname(script) : NULL;
-    Workspace *workspace = workspace_new(host->folder);
+    g_autoptr(Workspace) workspace = workspace_new(host->folder);
     g_autofree char *shipped = g_build_filename(workspace->places.share, "lua", NULL);
-    workspace_free(workspace);
     host->shipped = script && g_str_has_prefix(script, shipped);
     json_array_append_new(list, json_string_nocheck(beside));
     json_array_append_new(list, json_string_nocheck(shipped));

@@ -2,7 +2,7 @@
 
 #include "scripting/interpreter.h"
 #include "sessions/attention.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/talk/cast.h"
 #include "sessions/talk/guest.h"
 
@@ -11,8 +11,7 @@ static const char *const kind_names[] = {"title",     "text",      "train",  "cu
 
 static Slide slide_of(const Deck *deck, json_t *fields)
 {
-    int kind = names_index(kind_names, text_at(fields, "kind"));
-    Slide slide = {MAX(kind, SLIDE_TITLE), fields, g_ptr_array_new()};
+    Slide slide = {choice_at(fields, "kind", kind_names, SLIDE_TITLE), fields, g_ptr_array_new()};
     size_t i;
     json_t *name;
     json_array_foreach (json_object_get(fields, "models"), i, name)

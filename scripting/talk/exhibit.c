@@ -1,6 +1,6 @@
 #include "scripting/talk/exhibit.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 static HeatOptions options_of(json_t *fields)
 {

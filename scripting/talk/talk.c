@@ -1,6 +1,6 @@
 #include "scripting/talk/talk.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "sessions/talk/cast.h"
 #include "sessions/talk/guest.h"
 #include "sessions/talk/watch.h"

@@ -42,8 +42,7 @@ static bool ask_objective(Go *go, GError **error)
         go->score = json_number_value(value);
     else if (value)
         (void)FAIL(&go->fault, "the objective must return a number");
-    else if (go->fault->code == ERROR_CANCELLED &&
-             cut_of(lane) == CUT_NONE) /* its script is over */
+    else if (error_is_cancellation(go->fault) && cut_of(lane) == CUT_NONE) /* its script is over */
         g_propagate_error(error, g_steal_pointer(&go->fault));
     return !*error;
 }

@@ -29,7 +29,7 @@ static void tell_queue(Follower *follower, SlurmArray *array, Progress *progress
     g_autofree char *news = NULL;
     g_autoptr(GError) trouble = NULL;
     slurm_array_look(array, progress, &trouble);
-    if (trouble && trouble->code != ERROR_CANCELLED)
+    if (trouble && !error_is_cancellation(trouble))
         news = g_strdup(trouble->message);
     else if (array->waiting && !g_str_equal(array->waiting, "None"))
         news = g_strdup_printf("Slurm job %s is pending: %s", array->job, array->waiting);

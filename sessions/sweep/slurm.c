@@ -34,7 +34,7 @@ bool slurm_choose(json_t *given, const Workspace *workspace, const char *resumed
 /* What goes wrong with the controller does the sweep no harm, so it is only told. */
 static void tell(const Shift *shift, GError **trouble)
 {
-    if (*trouble && (*trouble)->code != ERROR_CANCELLED)
+    if (*trouble && !error_is_cancellation(*trouble))
         shift_note(shift, "%s", (*trouble)->message);
     g_clear_error(trouble);
 }

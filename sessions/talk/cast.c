@@ -38,7 +38,7 @@ static void fail(Member *member, const GError *error)
     Gathering *gathering = member->gathering;
     if (!gathering->error)
         g_set_error(&gathering->error, DYMEM_ERROR,
-                    error->code == ERROR_CANCELLED ? ERROR_CANCELLED : ERROR_FAILED, "%s: %s",
+                    error_is_cancellation(error) ? ERROR_CANCELLED : ERROR_FAILED, "%s: %s",
                     text_at(member->model, "at"), error->message);
     cancel(gathering);
 }
@@ -103,7 +103,7 @@ static void loaded(Job *step, void *data)
 {
     Member *member = data;
     GError *error = step_error(member, step);
-    if (!error || error->code == ERROR_CANCELLED || member->trained || !member->settings) {
+    if (!error || error_is_cancellation(error) || member->trained || !member->settings) {
         finish(member, error);
         return;
     }

@@ -63,7 +63,7 @@ bool training_consult(Training *training, GError **error)
         return true;
     }
     /* The checkpoint keeps the question, for whichever function the run is resumed with. */
-    if (cause->code == ERROR_CANCELLED) {
+    if (error_is_cancellation(cause)) {
         training->progress->cancelled = true;
         return true;
     }

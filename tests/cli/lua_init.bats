@@ -10,6 +10,8 @@ init() { mkdir -p .config/dymem && cat >.config/dymem/init.lua; }
     holds '.settings | .dim == 8 and .hops == 3'
     run -0 --separate-stderr dymem train model=holo preset=paper dim=8 epochs=1 --json
     holds '.settings.update == "dense"'
+    run -0 --separate-stderr dymem sweep model=nbow lr=0.01,0.02 finalists=0 --defaults --json
+    holds '.definition.base.dim == 8'
     DYMEM_INIT= refuses 2 "needs something to learn from" train
     DYMEM_INIT= dymem train data=demo dim=8 epochs=1 name=plain
     run -0 --separate-stderr eval "$(dymem show plain --json | jq -r .command) --json"

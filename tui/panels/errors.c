@@ -2,7 +2,7 @@
 #include "tui/panels/errors.h"
 
 #include "sessions/attention.h"
-#include "sessions/figures/report.h"
+#include "sessions/digits.h"
 #include "sessions/figures/report_errors.h"
 
 enum { SIDE_LEAST = 38, LIST_AMPLE = 76, LIST_ROWS_LEAST = 5 };

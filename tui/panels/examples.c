@@ -2,7 +2,7 @@
  * about its term or its heaviest word; the chosen example has more room. */
 #include "tui/panels/errors.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/digits.h"
 #include "sessions/figures/report_errors.h"
 #include "tui/draw/heat_columns.h"
 

@@ -2,7 +2,7 @@
 #include "tui/panels/panels.h"
 
 #include "scripting/views.h"
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 static int draw_tab(Canvas canvas, int x, View view, bool current)
 {

@@ -2,7 +2,8 @@
 #include "tui/panels/panels.h"
 
 #include "scripting/browse.h"
-#include "sessions/figures/report.h"
+#include "sessions/digits.h"
+#include "sessions/fields.h"
 #include "sessions/query.h"
 
 enum { GUTTER = 4 };

@@ -2,7 +2,7 @@
  * early epochs. */
 #include "tui/panels/attention.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * unless the speaker is typing or has to be told something. */
 #include "tui/stage.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "tui/draw/banner.h"
 #include "tui/draw/prose.h"
 #include "tui/stage/slides.h"

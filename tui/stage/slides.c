@@ -1,6 +1,6 @@
 #include "tui/stage/slides.h"
 
-#include "sessions/figures/report.h"
+#include "sessions/fields.h"
 #include "tui/draw/banner.h"
 #include "tui/draw/prose.h"
 #include "tui/panels/attention.h"

@@ -548,6 +548,7 @@ function dymem.lexicon(texts, options) end
 ---@field finalists? dymem.Word # How many of the best trials run again on fresh seeds; by default 3
 ---@field final_seeds? dymem.Word # On how many fresh seeds; by default 3
 ---@field keep? dymem.Word # How many finalists keep their best model as a run; or seeds, for all the winner's
+---@field defaults? boolean # With false, the defaults of init.lua do not apply
 ---@field lease? dymem.Word # How long a worker may be silent before others take its trials; by default 60s
 ---@field base? table|string # In Lua, a table of the settings that every trial has
 ---@field space? table|string # In Lua, a table of the settings to vary
@@ -577,6 +578,7 @@ function dymem.sweep(file, options) end
 ---@field seeds? dymem.Word # Score each trial by its mean on this many seeds
 ---@field folds? dymem.Word # Score each trial by its mean on this many folds of train
 ---@field keep? dymem.Word # How many finalists keep their best model as a run; or seeds, for all the winner's
+---@field defaults? boolean # With false, the defaults of init.lua do not apply
 
 --- Find a good model for a file, in a given time. It is a sweep over models and settings that suit the file's task, for a minute unless told otherwise. A setting that is given stays as given.
 ---@param file? dymem.Source|table|dymem.options.tune
