@@ -5,8 +5,6 @@
 static char *text_of(json_t *given, const char *name)
 {
     json_t *value = json_object_get(given, name);
-    if (json_is_number(value))
-        return g_strdup_printf("%.17g", json_number_value(value));
     return value ? report_setting_text(value) : NULL;
 }
 
@@ -32,8 +30,8 @@ bool option_seconds(json_t *given, const char *name, double *seconds, GError **e
         return true;
     char *unit;
     double number = g_ascii_strtod(text, &unit);
-    for (size_t i = 0; i < G_N_ELEMENTS(units) && number > 0 && number < 1e9; i++)
-        if (g_str_equal(unit, units[i].name)) {
+    for (size_t i = 0; i < G_N_ELEMENTS(units) && number > 0; i++)
+        if (g_str_equal(unit, units[i].name) && number * units[i].seconds < 1e9) {
             *seconds = number * units[i].seconds;
             return true;
         }

@@ -318,6 +318,7 @@ LUA
     refuses 2 "the same in every trial" sweep data=demo threads=1,2
     refuses 2 "leave fold out" sweep data=demo hops=1,2 folds=2 fold=1/3
     refuses 2 "such as 90s" sweep data=demo hops=1..4 time=soon
+    refuses 2 "such as 90s" sweep data=demo hops=1..4 time=99999d
     refuses 2 "cannot go with a dev file" sweep "${TINY[@]}" "dev=$ROOT/share/demo/test.xml" folds=3
     refuses 2 "such as 2/5" train data=demo fold=6/5
     refuses 1 "missing.csv" sweep train=missing.csv hops=1..4
