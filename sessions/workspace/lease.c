@@ -63,12 +63,13 @@ Lease *lease_create(const Workspace *workspace, const char *run, json_t *record,
     return NULL;
 }
 
-/* The inbox, the pulse, and a file's next version, which has six more letters to its name. */
+/* The inbox, the pulse, and a file's next version, to whose name GLib adds six capitals or digits.
+ */
 static bool is_litter(const char *name)
 {
     return g_str_equal(name, RUN_INBOX) || g_str_equal(name, RUN_PULSE) ||
            g_regex_match_simple("^(run|live|metrics|dev|model|checkpoint|origin)"
-                                "\\.(json|jsonl|safetensors)\\.[A-Za-z0-9]{6}$",
+                                "\\.(json|jsonl|safetensors)\\.[A-Z0-9]{6}$",
                                 name, 0, 0);
 }
 

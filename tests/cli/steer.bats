@@ -217,7 +217,9 @@ LUA
     dymem train "${SMALL[@]}" epochs=1 dim=2 vectors=vectors.txt name=a
     dymem train "${SMALL[@]}" epochs=1 name=b
     refuses 1 "a run named b exists already" rename a b
+    touch workspace/runs/a/model.safetensors.{backup,X7Q2AB}
     dymem rename a c
+    [[ $(cd workspace/runs/c && echo model.safetensors.*) == model.safetensors.backup ]]
     dymem note c "worth a look"
     json runs
     holds 'map([.run, .settings.name, .notes]) == [["c", "c", "worth a look"], ["b", "b", null]]'
