@@ -4,6 +4,7 @@
 #include "scripting/init.h"
 #include "scripting/man.h"
 #include "scripting/views.h"
+#include "sessions/export/formats.h"
 #include "sessions/figures/report.h"
 
 static const char synopsis[] = "dymem [COMMAND [ARG...] [key=value...] [--json]]";
@@ -167,7 +168,7 @@ static void write_markdown(GString *page, const char *heading, json_t *help)
     for (guint i = 0; i < figures->len; i++) {
         const Figure *figure = figures_at(figures, i);
         if (figure->kind == FIGURE_TABLE)
-            tabular_write_markdown(figure->table, g_string_append_c(page, '\n'));
+            table_write_manual(figure->table, g_string_append_c(page, '\n'));
         else if (*figure->text)
             g_string_append_printf(page, figure->ink == INK_ACCENT ? "\n### `%s`\n" : "\n%s\n",
                                    figure->text);

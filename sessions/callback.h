@@ -11,7 +11,6 @@ typedef struct Callback Callback;
 
 Callback *callback_ref(Callback *callback);
 void callback_unref(Callback *callback);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Callback, callback_unref)
 
 /* Calls the function with `arguments`, an array that it takes, and waits for its first result: a
  * new value, or NULL with `error` set. A Lua error comes with its file and line. ERROR_CANCELLED

@@ -2,7 +2,7 @@
 
 #include "datasets/partial.h"
 #include "sessions/fields.h"
-#include "sessions/workspace.h"
+#include "sessions/workspace/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -165,6 +165,16 @@ static void run(Training *training, GError **error)
     conclude(training, RUN_STOPPED, error);
 }
 
+void training_clear(Training *training)
+{
+    report_clear(&training->report);
+    g_clear_pointer(&training->trainer, trainer_free);
+    g_free(training->scores);
+    json_decref(training->last_train);
+    json_decref(training->last_dev);
+    g_array_unref(training->seconds);
+}
+
 json_t *training_work(void *data, Progress *progress, GError **error)
 {
     const Assignment *assignment = data;
@@ -176,16 +186,11 @@ json_t *training_work(void *data, Progress *progress, GError **error)
                          .seconds = g_array_new(false, false, sizeof(double))};
     run(&training, error);
 
-    report_clear(&training.report);
+    training_clear(&training);
     g_clear_pointer(&training.checkpoint, checkpoint_close);
     g_clear_pointer(&training.best, predictor_unref);
     g_clear_pointer(&training.metrics, metrics_close);
-    g_clear_pointer(&training.trainer, trainer_free);
     g_clear_pointer(&training.material, material_free);
-    g_free(training.scores);
-    json_decref(training.last_train);
-    json_decref(training.last_dev);
-    g_array_unref(training.seconds);
     settings_free(training.settings);
     return *error ? NULL : json_incref(training.summary);
 }

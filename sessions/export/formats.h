@@ -12,7 +12,7 @@ void svg_open(GString *out, int width, int height, int type, Rgb ground);
 void svg_write_charts(Chart *const *charts, int count, GString *out);
 void svg_write_matrix(const Matrix *matrix, const char *title, GString *out);
 
-/* A row for each recorded point: run, epoch, step, metric, value. */
+/* A row for each recorded point: run, metric, epoch, step, value. */
 void curves_write_csv(Run *const *runs, int count, GString *out);
 
 /* A TensorBoard event file. */
@@ -21,9 +21,12 @@ void curves_write_events(const Run *run, GString *out);
 /* Users' text stays text in each. LaTeX's is a tabular environment with booktabs' rules. */
 void table_write_csv(const Tabular *table, GString *out);
 void table_write_markdown(const Tabular *table, GString *out);
-void markdown_escape_into(GString *out, const char *text);
 void table_write_latex(const Tabular *table, GString *out);
 
-/* The same for the content of an element of SVG or HTML, and for LaTeX's text. */
+/* For the manual: the cells are Markdown already, and those in INK_ACCENT are code. */
+void table_write_manual(const Tabular *table, GString *out);
+
+/* Users' text, as the content of an element of SVG or HTML, or as text of Markdown or LaTeX. */
+void markdown_escape_into(GString *out, const char *text);
 void escape_xml(GString *out, const char *text);
 void escape_latex(GString *out, const char *text);

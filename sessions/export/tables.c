@@ -42,18 +42,33 @@ void markdown_escape_into(GString *out, const char *text)
     escape_into(out, text, U"\\`*_[]~$<>&", escapes);
 }
 
+static void write_markdown(const Tabular *table, bool manual, GString *out)
+{
+    for (int row = 0; row < tabular_rows(table); row++) {
+        for (int column = 0; column < table->columns; column++) {
+            const TabularCell *cell = tabular_cell(table, row, column);
+            g_autoptr(GString) text = g_string_new(manual ? cell->text : "");
+            if (!manual)
+                markdown_escape_into(text, cell->text);
+            g_string_replace(text, "|", "\\|", 0);
+            g_string_append_printf(out, manual && cell->ink == INK_ACCENT ? "| `%s` " : "| %s ",
+                                   text->str);
+        }
+        g_string_append(out, "|\n");
+        for (int column = 0; !row && column < table->columns; column++)
+            g_string_append(out, table->numeric[column] ? "| ---: " : "| --- ");
+        g_string_append(out, row ? "" : "|\n");
+    }
+}
+
 void table_write_markdown(const Tabular *table, GString *out)
 {
-    Tabular escaped = *table;
-    g_autoptr(GArray) cells = escaped.cells = g_array_new(false, false, sizeof(TabularCell));
-    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
-    for (guint i = 0; i < table->cells->len; i++) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        markdown_escape_into(text, g_array_index(table->cells, TabularCell, i).text);
-        g_array_append_vals(cells,
-                            &(TabularCell){g_string_chunk_insert(texts, text->str), INK_TEXT}, 1);
-    }
-    tabular_write_markdown(&escaped, out);
+    write_markdown(table, false, out);
+}
+
+void table_write_manual(const Tabular *table, GString *out)
+{
+    write_markdown(table, true, out);
 }
 
 /* Braces keep a row's first [ or * from being read as an argument of the \\ before it. */

@@ -44,7 +44,6 @@ typedef struct Board {
 /* Takes `board`, which may be NULL, and returns one that is up to date; NULL if `sweep` is. */
 Board *board_update(Board *board, const Sweep *sweep);
 void board_free(Board *board);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Board, board_free)
 
 static inline const BoardRow *board_row(const Board *board, int rank)
 {

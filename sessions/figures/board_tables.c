@@ -79,15 +79,14 @@ static void add_row(Tabular *table, const Board *board, const BoardRow *row)
 
 Tabular *board_table(const Board *board, int first, int count)
 {
-    const Space *space = board->space;
-    bool finals = board->sweep->finals->len;
-    g_autoptr(GString) headings =
-        g_string_new(finals ? ">trial|state|>score|>fresh seeds" : ">trial|state|>score");
-    for (int i = 0; i < space->count; i++)
-        g_string_append(headings, space->dimensions[board->order[i]].ordered ? "|>" : "|");
-    Tabular *table = tabular_new(g_string_append(headings, "|>time")->str, false);
-    for (int i = 0; i < space->count; i++)
-        tabular_head(table, 3 + finals + i, INK_MUTED, space->dimensions[board->order[i]].name);
+    Tabular *table = tabular_new(">trial|state|>score", false);
+    if (board->sweep->finals->len)
+        tabular_add_column(table, "fresh seeds", true);
+    for (int i = 0; i < board->space->count; i++) {
+        const Dimension *dimension = &board->space->dimensions[board->order[i]];
+        tabular_add_column(table, dimension->name, dimension->ordered);
+    }
+    tabular_add_column(table, "time", true);
     for (int rank = first; rank < MIN(first + count, (int)board->ranked->len); rank++)
         add_row(table, board, board_row(board, rank));
     return table;

@@ -21,12 +21,10 @@ char *report_cell_title(long count, const char *gold, const char *predicted)
 
 Tabular *report_slices_new(bool aspects, bool brief)
 {
-    g_autofree char *headings = g_strconcat(brief ? "|>n|>F1|>acc" : "|>examples|>F1|>accuracy",
-                                            !aspects ? ""
-                                            : brief  ? "|>blind"
-                                                     : "|>best if aspect-blind",
-                                            NULL);
-    return tabular_new(headings, false);
+    Tabular *table = tabular_new(brief ? "|>n|>F1|>acc" : "|>examples|>F1|>accuracy", false);
+    if (aspects)
+        tabular_add_column(table, brief ? "blind" : "best if aspect-blind", true);
+    return table;
 }
 
 void report_slices_add(Tabular *table, Ink ink, const char *name, SliceScores scores)

@@ -61,18 +61,19 @@ static void add_headline(json_t *sweep, Figures *figures)
 
 /* ---- Tables. Their own columns are followed by one for each setting of the space. ---- */
 
+static json_t *space_of(json_t *sweep)
+{
+    return json_object_get(json_object_get(sweep, "definition"), "space");
+}
+
 static Tabular *start_table(json_t *sweep, const char *own, Figures *figures)
 {
-    json_t *space = json_object_get(json_object_get(sweep, "definition"), "space"), *range;
-    g_autoptr(GString) headings = g_string_new(own);
-    for (size_t i = 0; i < json_object_size(space); i++)
-        g_string_append(headings, "|");
     figures_say(figures, INK_TEXT, "%s", "");
-    Tabular *table = figures_table(figures, headings->str, false);
-    int column = table->columns - (int)json_object_size(space);
+    Tabular *table = figures_table(figures, own, false);
     const char *name;
-    json_object_foreach (space, name, range)
-        tabular_head(table, column++, tabular_cell(table, 0, 0)->ink, name);
+    json_t *range;
+    json_object_foreach (space_of(sweep), name, range)
+        tabular_add_column(table, name, false);
     return table;
 }
 
@@ -80,8 +81,7 @@ static void add_settings(Tabular *table, json_t *sweep, json_t *trial)
 {
     json_t *range;
     const char *name;
-    json_object_foreach (json_object_get(json_object_get(sweep, "definition"), "space"), name,
-                         range) {
+    json_object_foreach (space_of(sweep), name, range) {
         g_autofree char *text =
             report_setting_text(json_object_get(json_object_get(trial, "settings"), name));
         tabular_add(table, INK_TEXT, "%s", text);

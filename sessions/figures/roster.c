@@ -249,13 +249,14 @@ static void add_settings(Tabular *table, const Roster *roster, const RosterRow *
 
 static Tabular *table_new(const Roster *roster, const char *before, const char *after)
 {
-    g_autoptr(GString) headings = g_string_new(before);
+    Tabular *table = tabular_new(before, false);
     for (guint i = 0; i < roster->differing->len; i++) {
         const Setting *setting = roster->differing->pdata[i];
         bool numeric = setting->type == SETTING_INT || setting->type == SETTING_REAL;
-        g_string_append_printf(headings, "|%s%s", numeric ? ">" : "", key_of(setting));
+        tabular_add_column(table, key_of(setting), numeric);
     }
-    return tabular_new(g_string_append(headings, after)->str, false);
+    tabular_add_columns(table, after);
+    return table;
 }
 
 /* ---- The list ---- */
@@ -301,7 +302,7 @@ static void add_history(Tabular *table, json_t *summary)
 
 Tabular *roster_table(const Roster *roster, int first, int count)
 {
-    Tabular *table = table_new(roster, "run|state|>dev F1|>test F1", "|>epoch|>time|started|notes");
+    Tabular *table = table_new(roster, "run|state|>dev F1|>test F1", ">epoch|>time|started|notes");
     for (int i = first; i < MIN(first + count, (int)roster->rows->len); i++) {
         const RosterRow *row = roster_row(roster, i);
         bool last = i + 1 == (int)roster->rows->len || !row[1].grouped;
@@ -335,8 +336,8 @@ Tabular *roster_results(const Roster *roster, bool split)
         g_ptr_array_remove(shown, (void *)setting_find("seed", NULL));
     Tabular *table =
         table_new(&narrowed, "run",
-                  split ? "|runs|dev_f1|dev_f1_sd|test_f1|test_f1_sd|test_accuracy|test_accuracy_sd"
-                        : "|>runs|>dev F1|>test F1|>test accuracy");
+                  split ? "runs|dev_f1|dev_f1_sd|test_f1|test_f1_sd|test_accuracy|test_accuracy_sd"
+                        : ">runs|>dev F1|>test F1|>test accuracy");
     for (guint i = 0; i < roster->rows->len; i += 1 + roster_row(roster, i)->members) {
         const RosterRow *row = roster_row(roster, i);
         Spread scores[] = {score_of(row, "dev", "f1"), score_of(row, "test", "f1"),

@@ -7,19 +7,26 @@ static void clear_cell(void *cell)
 
 Tabular *tabular_new(const char *headings, bool prose)
 {
-    g_auto(GStrv) names = g_strsplit(headings, "|", 0);
-    Tabular *table = g_new0(Tabular, 1);
-    table->columns = g_strv_length(names);
-    table->numeric = g_new(bool, table->columns);
-    table->headed = headings[strspn(headings, "|>")];
-    table->prose = prose;
-    table->cells = g_array_new(false, false, sizeof(TabularCell));
+    Tabular *table = g_new(Tabular, 1);
+    *table = (Tabular){.prose = prose, .cells = g_array_new(false, false, sizeof(TabularCell))};
     g_array_set_clear_func(table->cells, clear_cell);
-    for (int i = 0; i < table->columns; i++) {
-        table->numeric[i] = names[i][0] == '>';
-        tabular_add(table, INK_MUTED, "%s", names[i] + table->numeric[i]);
-    }
+    tabular_add_columns(table, headings);
     return table;
+}
+
+void tabular_add_column(Tabular *table, const char *heading, bool numeric)
+{
+    table->numeric = g_renew(bool, table->numeric, table->columns + 1);
+    table->numeric[table->columns++] = numeric;
+    table->headed |= *heading != '\0';
+    tabular_add(table, INK_MUTED, "%s", heading);
+}
+
+void tabular_add_columns(Tabular *table, const char *headings)
+{
+    g_auto(GStrv) names = g_strsplit(headings, "|", 0);
+    for (char **name = names; *name; name++)
+        tabular_add_column(table, *name + (**name == '>'), **name == '>');
 }
 
 void tabular_free(Tabular *table)
@@ -59,26 +66,4 @@ int tabular_rows(const Tabular *table)
 const TabularCell *tabular_cell(const Tabular *table, int row, int column)
 {
     return &g_array_index(table->cells, TabularCell, row * table->columns + column);
-}
-
-static void write_row(const Tabular *table, int row, GString *out)
-{
-    for (int column = 0; column < table->columns; column++) {
-        const TabularCell *cell = tabular_cell(table, row, column);
-        g_autoptr(GString) text = g_string_new(cell->text);
-        g_string_replace(text, "|", "\\|", 0);
-        /* The accent is for what a user would type. */
-        g_string_append_printf(out, cell->ink == INK_ACCENT ? "| `%s` " : "| %s ", text->str);
-    }
-    g_string_append(out, "|\n");
-}
-
-void tabular_write_markdown(const Tabular *table, GString *out)
-{
-    write_row(table, 0, out);
-    for (int column = 0; column < table->columns; column++)
-        g_string_append(out, table->numeric[column] ? "| ---: " : "| --- ");
-    g_string_append(out, "|\n");
-    for (int row = 1; row < tabular_rows(table); row++)
-        write_row(table, row, out);
 }

@@ -23,6 +23,10 @@ Tabular *tabular_new(const char *headings, bool prose);
 void tabular_free(Tabular *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tabular, tabular_free)
 
+/* Before any row: one more column, whose heading may be a user's text; or several, as above. */
+void tabular_add_column(Tabular *table, const char *heading, bool numeric);
+void tabular_add_columns(Tabular *table, const char *headings);
+
 /* Adds the next cell, starting a row when the last is full. */
 void tabular_add(Tabular *table, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
@@ -34,5 +38,3 @@ void tabular_end_row(Tabular *table);
 
 int tabular_rows(const Tabular *table); /* with the headings */
 const TabularCell *tabular_cell(const Tabular *table, int row, int column);
-
-void tabular_write_markdown(const Tabular *table, GString *out);

@@ -43,12 +43,7 @@ bool rehearsal_run(Rehearsal *rehearsal, GError **error)
     rehearsal->best = training.best;
     for (Curve curve = 0; curve < CURVE_COUNT; curve++)
         rehearsal->curves[curve] = g_steal_pointer(&training.report.points[curve]);
-    report_clear(&training.report);
-    g_clear_pointer(&training.trainer, trainer_free);
-    g_free(training.scores);
-    json_decref(training.last_train);
-    json_decref(training.last_dev);
-    g_array_unref(training.seconds);
+    training_clear(&training);
     mailbox_free(assignment.mailbox);
     return trained;
 }

@@ -45,6 +45,9 @@ typedef struct {
 /* training.c: fills the summary with all that is known before the first step. */
 void training_describe(Training *training, const Backend *backend);
 
+/* Frees what a run and a rehearsal both own. */
+void training_clear(Training *training);
+
 /* epochs.c */
 bool training_is_over(const Training *training);
 bool training_loop(Training *training, GError **error);
