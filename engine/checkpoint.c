@@ -5,14 +5,16 @@
 
 #define FORMAT "1"
 
-GBytes *checkpoint_write(Trainer *trainer, const Predictor *best, json_t *place, GError **error)
+bool checkpoint_write(Outlet out, Trainer *trainer, const Predictor *best, json_t *place,
+                      GError **error)
 {
     const GArray *state = trainer_save(trainer, error);
     if (!state)
-        return NULL;
+        return false;
     g_autofree char *text = json_dumps(place, JSON_COMPACT);
     json_auto_t *metadata = json_pack("{ss ss}", "checkpoint", FORMAT, "place", text);
-    return model_file_write_with(best, metadata, state);
+    model_file_write_with(out, best, metadata, state);
+    return true;
 }
 
 Checkpoint *checkpoint_open(const char *path, GError **error)

@@ -6,9 +6,11 @@
  *   tensors   the trainer's state; see trainer_save() */
 #pragma once
 
+#include "engine/safetensors.h"
 #include "engine/trainer.h"
 
-GBytes *checkpoint_write(Trainer *trainer, const Predictor *best, json_t *place, GError **error);
+bool checkpoint_write(Outlet out, Trainer *trainer, const Predictor *best, json_t *place,
+                      GError **error);
 
 typedef struct {
     Safetensors *file;

@@ -100,8 +100,8 @@ static Tensor vectors_tensor(const Vectors *vectors, int count)
 }
 
 /* With a summary, it is an export. */
-static GBytes *write_file(const Predictor *predictor, json_t *summary, json_t *more,
-                          const GArray *others)
+static void write_file(Outlet out, const Predictor *predictor, json_t *summary, json_t *more,
+                       const GArray *others)
 {
     const Model *model = predictor->model;
     const Vectors *vectors = vocabulary_vectors(model->vocabulary);
@@ -134,22 +134,23 @@ static GBytes *write_file(const Predictor *predictor, json_t *summary, json_t *m
     json_object_update(metadata, more);
     if (others)
         g_array_append_vals(tensors, others->data, others->len);
-    return safetensors_write(metadata, (Tensor *)tensors->data, (int)tensors->len);
+    safetensors_write(out, metadata, (Tensor *)tensors->data, (int)tensors->len);
 }
 
-GBytes *model_file_write(const Predictor *predictor)
+void model_file_write(Outlet out, const Predictor *predictor)
 {
-    return write_file(predictor, NULL, NULL, NULL);
+    write_file(out, predictor, NULL, NULL, NULL);
 }
 
-GBytes *model_file_write_with(const Predictor *predictor, json_t *more, const GArray *others)
+void model_file_write_with(Outlet out, const Predictor *predictor, json_t *more,
+                           const GArray *others)
 {
-    return write_file(predictor, NULL, more, others);
+    write_file(out, predictor, NULL, more, others);
 }
 
-GBytes *model_file_export(const Predictor *predictor, json_t *summary)
+void model_file_export(Outlet out, const Predictor *predictor, json_t *summary)
 {
-    return write_file(predictor, summary, NULL, NULL);
+    write_file(out, predictor, summary, NULL, NULL);
 }
 
 static json_t *metadata_json(const Safetensors *file, const char *key)

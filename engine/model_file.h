@@ -22,8 +22,8 @@
 #include "engine/predictor.h"
 #include "engine/safetensors.h"
 
-GBytes *model_file_write(const Predictor *predictor);
-GBytes *model_file_export(const Predictor *predictor, json_t *summary);
+void model_file_write(Outlet out, const Predictor *predictor);
+void model_file_export(Outlet out, const Predictor *predictor, json_t *summary);
 
 /* A member's name for a tensor, kept in `names`: "W" for member 0, "member2.W" for the next. */
 const char *model_file_member_name(GStringChunk *names, int member, const char *name);
@@ -32,7 +32,8 @@ const char *model_file_member_name(GStringChunk *names, int member, const char *
 json_t *model_file_summary(const char *path, GError **error);
 
 /* The same with more metadata and more tensors (an array of Tensor); either may be NULL. */
-GBytes *model_file_write_with(const Predictor *predictor, json_t *more, const GArray *others);
+void model_file_write_with(Outlet out, const Predictor *predictor, json_t *more,
+                           const GArray *others);
 
 /* The weights alone, for a model that is known to be the file's. */
 Predictor *model_file_weights(const Safetensors *file, Model *model, const Backend *backend,

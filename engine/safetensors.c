@@ -23,13 +23,6 @@ struct Safetensors {
     size_t data_size;
 };
 
-static void checksum(const char *file, size_t size, char digits[DIGITS + 1])
-{
-    uint64_t seed = XXH3_64bits(file, DIGITS_AT);
-    snprintf(digits, DIGITS + 1, "%016" PRIx64,
-             XXH3_64bits_withSeed(file + HASHED_FROM, size - HASHED_FROM, seed));
-}
-
 static size_t row_size(const Tensor *tensor)
 {
     return tensor->shape[tensor->rank - 1] * (tensor->bytes ? 1 : sizeof(float));
@@ -43,6 +36,25 @@ static size_t row_count(const Tensor *tensor)
     return rows;
 }
 
+static char *row_at(const Tensor *tensor, size_t row)
+{
+    return (char *)tensor->data + row * tensor->stride;
+}
+
+/* Of a file that has these bytes, and then these tensors' rows. */
+static void checksum(const char *start, size_t size, const Tensor *tensors, int count,
+                     char digits[DIGITS + 1])
+{
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_64bits_reset_withSeed(state, XXH3_64bits(start, DIGITS_AT));
+    XXH3_64bits_update(state, start + HASHED_FROM, size - HASHED_FROM);
+    for (int i = 0; i < count; i++)
+        for (size_t row = 0; row < row_count(&tensors[i]); row++)
+            XXH3_64bits_update(state, row_at(&tensors[i], row), row_size(&tensors[i]));
+    snprintf(digits, DIGITS + 1, "%016" PRIx64, XXH3_64bits_digest(state));
+    XXH3_freeState(state);
+}
+
 static json_t *entry_for(const Tensor *tensor, size_t offset)
 {
     json_t *shape = json_array();
@@ -53,7 +65,7 @@ static json_t *entry_for(const Tensor *tensor, size_t offset)
                      "data_offsets", (json_int_t)offset, (json_int_t)end);
 }
 
-GBytes *safetensors_write(json_t *metadata, const Tensor *tensors, int count)
+void safetensors_write(Outlet out, json_t *metadata, const Tensor *tensors, int count)
 {
     json_auto_t *header = json_pack("{s{ss}}", "__metadata__", "checksum", "0123456789abcdef");
     json_object_update(json_object_get(header, "__metadata__"), metadata);
@@ -64,20 +76,19 @@ GBytes *safetensors_write(json_t *metadata, const Tensor *tensors, int count)
     }
     size_t text_size = json_dumpb(header, NULL, 0, JSON_COMPACT);
     uint64_t header_size = (text_size + 7) / 8 * 8; /* spaces align the data */
-    size_t size = HEADER_AT + header_size + data_size;
-    char *file = g_malloc(size);
-    memcpy(file, &header_size, sizeof header_size);
-    memset(file + HEADER_AT, ' ', header_size);
-    json_dumpb(header, file + HEADER_AT, text_size, JSON_COMPACT);
+    size_t size = HEADER_AT + header_size;
+    g_autofree char *start = g_malloc(size);
+    memcpy(start, &header_size, sizeof header_size);
+    memset(start + HEADER_AT, ' ', header_size);
+    json_dumpb(header, start + HEADER_AT, text_size, JSON_COMPACT);
+    char digits[DIGITS + 1];
+    checksum(start, size, tensors, count, digits);
+    memcpy(start + DIGITS_AT, digits, DIGITS);
 
-    char *next = file + HEADER_AT + header_size;
+    out.put(out.to, start, size);
     for (const Tensor *tensor = tensors; tensor < tensors + count; tensor++)
         for (size_t row = 0; row < row_count(tensor); row++)
-            next = mempcpy(next, (char *)tensor->data + row * tensor->stride, row_size(tensor));
-    char digits[DIGITS + 1];
-    checksum(file, size, digits);
-    memcpy(file + DIGITS_AT, digits, DIGITS);
-    return g_bytes_new_take(file, size);
+            out.put(out.to, row_at(tensor, row), row_size(tensor));
 }
 
 static bool verify(Safetensors *file)
@@ -89,7 +100,7 @@ static bool verify(Safetensors *file)
     uint64_t header_size;
     memcpy(&header_size, start, sizeof header_size);
     char digits[DIGITS + 1];
-    checksum(start, size, digits);
+    checksum(start, size, NULL, 0, digits);
     if (memcmp(start + DIGITS_AT, digits, DIGITS) != 0 || header_size > size - HEADER_AT)
         return false;
     file->header = json_loadb(start + HEADER_AT, header_size, 0, NULL);
@@ -153,8 +164,7 @@ bool safetensors_read(const Safetensors *file, const Tensor *tensor)
     if (!json_equal(expected, json_object_get(file->header, tensor->name)))
         return false;
     for (size_t row = 0; row < row_count(tensor); row++)
-        memcpy((char *)tensor->data + row * tensor->stride,
-               file->data + begin + row * row_size(tensor), row_size(tensor));
+        memcpy(row_at(tensor, row), file->data + begin + row * row_size(tensor), row_size(tensor));
     return true;
 }
 

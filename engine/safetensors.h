@@ -5,6 +5,7 @@
 #pragma once
 
 #include "datasets/error.h"
+#include "engine/outlet.h"
 
 #include <jansson.h>
 
@@ -17,8 +18,8 @@ typedef struct {
     void *data;
 } Tensor;
 
-/* The whole file. `metadata` is an object of strings. */
-GBytes *safetensors_write(json_t *metadata, const Tensor *tensors, int count);
+/* `metadata` is an object of strings. */
+void safetensors_write(Outlet out, json_t *metadata, const Tensor *tensors, int count);
 
 typedef struct Safetensors Safetensors;
 

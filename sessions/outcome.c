@@ -37,8 +37,10 @@ static bool save_answers(const Predictor *best, const Part *dev, const char *fol
 
 bool outcome_store_model(const Predictor *predictor, const char *path, GError **error)
 {
-    g_autoptr(GBytes) file = model_file_write(predictor);
-    return store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+    g_autoptr(Draft) draft = draft_open(path, error);
+    if (draft)
+        model_file_write(draft_outlet(draft), predictor);
+    return draft && draft_commit(draft, error);
 }
 
 static char *resolved(const char *path)

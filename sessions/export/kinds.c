@@ -17,7 +17,9 @@ static GBytes *write_model(const Subject *subject)
     /* A live run's scores are those of its best weights, which these need not be. */
     if (run_is_live(subject->runs[0]))
         json_object_del(summary, "dev");
-    return model_file_export(subject->predictor, summary);
+    GString *out = g_string_new(NULL);
+    model_file_export(outlet_to_memory(out), subject->predictor, summary);
+    return g_string_free_to_bytes(out);
 }
 
 static GBytes *write_metrics(const Subject *subject)

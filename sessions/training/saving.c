@@ -93,10 +93,11 @@ static bool write_checkpoint(Training *training, GError **error)
         !training_store_changes(training, error))
         return false;
     json_auto_t *place = place_to_json(training, metrics_size);
-    g_autoptr(GBytes) file = checkpoint_write(training->trainer, training->best, place, error);
     g_autofree char *path = training_file(training, RUN_CHECKPOINT);
-    return file && store_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error) &&
-           training_store_record(training, error);
+    g_autoptr(Draft) draft = draft_open(path, error);
+    return draft &&
+           checkpoint_write(draft_outlet(draft), training->trainer, training->best, place, error) &&
+           draft_commit(draft, error) && training_store_record(training, error);
 }
 
 bool training_checkpoint(Training *training, GError **error)

@@ -66,6 +66,90 @@ bool store_bytes(const char *path, const void *bytes, size_t size, GError **erro
                                     0666, error);
 }
 
+enum { DRAFT_BUFFER = 256 << 10 };
+
+struct Draft {
+    char *path;
+    Partial file; /* under a name of its own */
+    off_t written;
+    GString *pending;
+    int failure; /* the first errno */
+};
+
+static bool fail_writing(const char *path, int cause, GError **error)
+{
+    return FAIL(error, "cannot write %s: %s", path, g_strerror(cause));
+}
+
+Draft *draft_open(const char *path, GError **error)
+{
+    g_autofree char *name = g_strconcat(path, ".XXXXXX", NULL);
+    int fd = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return fail_writing(path, errno, error), NULL;
+    Draft draft = {
+        g_strdup(path), {g_steal_pointer(&name), fd, false}, .pending = g_string_new(NULL)};
+    return g_memdup2(&draft, sizeof draft);
+}
+
+static void drain(Draft *draft)
+{
+    GString *pending = draft->pending;
+    if (!draft->failure &&
+        !partial_write(&draft->file, draft->written, pending->str, pending->len, NULL))
+        draft->failure = errno;
+    draft->written += (off_t)pending->len;
+    g_string_truncate(pending, 0);
+}
+
+static void put(void *to, const void *bytes, size_t size)
+{
+    Draft *draft = to;
+    if (g_string_append_len(draft->pending, bytes, (gssize)size)->len >= DRAFT_BUFFER)
+        drain(draft);
+}
+
+Outlet draft_outlet(Draft *draft)
+{
+    return (Outlet){put, draft};
+}
+
+static bool put_in_place(Draft *draft, bool synced, GError **error)
+{
+    Partial *file = &draft->file;
+    drain(draft);
+    if (!draft->failure && ((synced && fsync(file->fd)) || close(g_steal_fd(&file->fd)) ||
+                            rename(file->path, draft->path)))
+        draft->failure = errno;
+    file->settled = !draft->failure;
+    return file->settled || fail_writing(draft->path, draft->failure, error);
+}
+
+bool draft_commit(Draft *draft, GError **error)
+{
+    if (!put_in_place(draft, true, error))
+        return false;
+    g_autofree char *folder = g_path_get_dirname(draft->path);
+    int fd = open(folder, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) { /* so that the new name lasts too, where the file system can promise that */
+        fsync(fd);
+        close(fd);
+    }
+    return true;
+}
+
+void draft_free(Draft *draft)
+{
+    if (draft->file.fd >= 0)
+        close(draft->file.fd);
+    if (!draft->file.settled)
+        g_remove(draft->file.path);
+    g_free(draft->file.path);
+    g_free(draft->path);
+    g_string_free(draft->pending, true);
+    g_free(draft);
+}
+
 static char *versioned_text(json_t *object, size_t flags)
 {
     json_auto_t *versioned = json_pack("{si}", "format", WORKSPACE_FORMAT);
@@ -83,15 +167,10 @@ bool store_json(const char *path, json_t *object, GError **error)
 bool store_json_lightly(const char *path, json_t *object, GError **error)
 {
     g_autofree char *text = versioned_text(object, JSON_COMPACT);
-    g_autofree char *name = g_strconcat(path, ".XXXXXX", NULL);
-    Partial next = {name, g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666), false};
-    bool stored = next.fd >= 0 && partial_write(&next, 0, text, strlen(text), NULL);
-    stored = next.fd >= 0 && close(next.fd) == 0 && stored && rename(name, path) == 0;
-    if (stored)
-        return true;
-    (void)FAIL(error, "cannot write %s: %s", path, g_strerror(errno));
-    g_remove(name);
-    return false;
+    g_autoptr(Draft) draft = draft_open(path, error);
+    if (draft)
+        put(draft, text, strlen(text));
+    return draft && put_in_place(draft, false, error);
 }
 
 json_t *load_json(const char *path, GError **error)

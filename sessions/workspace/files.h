@@ -3,6 +3,7 @@
 #pragma once
 
 #include "datasets/error.h"
+#include "engine/outlet.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -31,6 +32,15 @@ char *file_of_input(const char *path);
 
 /* Write, fsync, rename: a reader, or a crash, sees the old content or the new. */
 bool store_bytes(const char *path, const void *bytes, size_t size, GError **error);
+
+/* The same for what is too large to hold: fill its outlet, and commit. A draft that is freed before
+ * that leaves nothing. */
+typedef struct Draft Draft;
+Draft *draft_open(const char *path, GError **error);
+Outlet draft_outlet(Draft *draft);
+bool draft_commit(Draft *draft, GError **error);
+void draft_free(Draft *draft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
 
 /* An object, with its format added or checked and removed. */
 bool store_json(const char *path, json_t *object, GError **error);

@@ -152,10 +152,11 @@ static Predictor *resumed(const Study *study, const Backend *first, const Backen
         trainer_step(trainer, 1, scores);
     if (second) {
         json_auto_t *place = json_object();
-        g_autoptr(GBytes) file = checkpoint_write(trainer, best, place, NULL);
         g_autofree char *path = NULL;
+        g_autoptr(GString) file = g_string_new(NULL);
+        checkpoint_write(outlet_to_memory(file), trainer, best, place, NULL);
         g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
-        g_file_set_contents(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), NULL);
+        g_file_set_contents(path, file->str, (gssize)file->len, NULL);
         Checkpoint *checkpoint = checkpoint_open(path, NULL);
         g_remove(path);
         trainer_free(trainer);

@@ -9,10 +9,17 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
+static GBytes *file_of(const Predictor *predictor)
+{
+    GString *out = g_string_new(NULL);
+    model_file_write(outlet_to_memory(out), predictor);
+    return g_string_free_to_bytes(out);
+}
+
 static GBytes *trained_file(const char *line, int cores)
 {
     g_autoptr(Predictor) predictor = train(line, cores);
-    return model_file_write(predictor);
+    return file_of(predictor);
 }
 
 static json_t *explain(const Predictor *predictor, const char *typed)
@@ -141,7 +148,7 @@ static Predictor *reread(const char *bytes, size_t size, GError **error)
 static void a_saved_model_answers_the_same(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Predictor) trained = train("model=tensor dim=21 preset=paper hop_transform=true", 1);
-    g_autoptr(GBytes) file = model_file_write(trained);
+    g_autoptr(GBytes) file = file_of(trained);
     g_autoptr(Predictor) loaded =
         reread(g_bytes_get_data(file, NULL), g_bytes_get_size(file), NULL);
     assert_non_null(loaded);
