@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 import flops
 import machines
-from harness import HERE, MEMORY_MODELS, PAPER, Bench, Measured, measure, picked, table
+from harness import HERE, MEMORY_MODELS, PAPER, ROUNDS, Bench, Measured, measure, picked, table
 from workloads import MODELS, SHAPES, Workload, lexicon_folder, restaurants, workload
 
 PEERS = ("jax", "torch")
@@ -90,7 +90,7 @@ def shapes(bench: Bench) -> None:
 
 def commands(bench: Bench) -> None:
     """Each reads the same files, trains for 10 epochs with dev scored after each, saves the best, and scores test.
-    The first command in a workspace also imports the vectors."""
+    The first command in a workspace also imports the vectors. dymem has its median, and PyTorch its better of two."""
     rows, launcher, workspace = restaurants(bench), machines.WHOLE.launcher, bench.scratch / "commands"
     parts = {"train": rows.train, "dev": rows.dev, "test": bench.rows(bench.files["test"])}
     files = [f"{part}={bench.write(part, examples)}" for part, examples in parts.items()]
@@ -100,10 +100,11 @@ def commands(bench: Bench) -> None:
         ours = [*launcher, bench.binary, "train", *PAPER, *shared, f"workspace={workspace}"]
         peer = [*launcher, sys.executable, HERE / "torch_peer.py", *(f"--{each}" for each in shared)]
         turns = []
-        for _ in range(TURNS):
-            turns.append([measure(*command).seconds for command in (ours, ours, [*peer, f"--output={workspace}/peer.pt"])])
-            shutil.rmtree(workspace)
-        first, again, theirs = map(statistics.median, zip(*turns))
+        for _ in range(ROUNDS):
+            shutil.rmtree(workspace, ignore_errors=True)
+            turns.append([measure(*ours).seconds for _ in range(2)])
+        first, again = map(statistics.median, zip(*turns))
+        theirs = min(measure(*peer, f"--output={workspace}/peer.pt").seconds for _ in range(2))
         return [f"`{model}`", f"{again:.2f}", f"{theirs:.1f}", f"{theirs / again:.1f}×", f"{theirs / first:.1f}×"]
 
     models = (model for model in picked("DYMEM_MODELS", MODELS) if model in MEMORY_MODELS)
