@@ -1,6 +1,8 @@
 /* The report of `compare`; see sessions/compare.h for its value. */
 #include "sessions/figures/report.h"
 
+#include "sessions/figures/roster.h"
+
 #define SIGNIFICANT 0.05
 
 static json_t *side_of(json_t *value, const char *key, int side)
@@ -37,6 +39,17 @@ static void add_verdict(json_t *value, Figures *figures)
                 digits_count(number_at(scores, "examples")).text, text_at(value, "on"));
 }
 
+/* Files go by their names, if those tell them apart. */
+static char *setting_text(const char *name, json_t *pair, int side)
+{
+    g_autofree char *own = report_setting_text(json_array_get(pair, side));
+    g_autofree char *other = report_setting_text(json_array_get(pair, !side));
+    g_autofree char *own_name = roster_file_names(own), *other_name = roster_file_names(other);
+    const Setting *setting = setting_find(name, NULL);
+    bool named = setting && setting->type == SETTING_PATH && !g_str_equal(own_name, other_name);
+    return g_strdup(named ? own_name : own);
+}
+
 static void add_settings(json_t *value, Figures *figures)
 {
     json_t *settings = json_object_get(value, "settings"), *pair;
@@ -50,7 +63,7 @@ static void add_settings(json_t *value, Figures *figures)
     json_object_foreach (settings, name, pair) {
         tabular_add(table, INK_MUTED, "%s", name);
         for (int side = 0; side < 2; side++) {
-            g_autofree char *text = report_setting_text(json_array_get(pair, side));
+            g_autofree char *text = setting_text(name, pair, side);
             tabular_add(table, *text ? INK_TEXT : INK_FAINT, "%s", *text ? text : "–");
         }
     }

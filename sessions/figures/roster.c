@@ -204,7 +204,7 @@ static void add_score(Tabular *table, Spread score)
         tabular_add(table, INK_FAINT, "–");
 }
 
-static char *without_folders(const char *paths)
+char *roster_file_names(const char *paths)
 {
     GString *names = g_string_new(NULL);
     for (size_t start = 0; *paths; paths++) {
@@ -229,7 +229,7 @@ static char *setting_text(const Roster *roster, json_t *summary, const Setting *
         roster, setting, json_object_get(json_object_get(summary, "settings"), setting->name));
     json_t *change = last_change(summary, setting->name);
     g_autofree char *last = change ? value_text(roster, setting, change) : NULL;
-    return setting->type == SETTING_PATH ? without_folders(first)
+    return setting->type == SETTING_PATH ? roster_file_names(first)
                                          : g_strconcat(first, last ? "→" : NULL, last, NULL);
 }
 

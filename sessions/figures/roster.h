@@ -48,3 +48,6 @@ Tabular *roster_results(const Roster *roster, bool split);
 
 /* Whether a setting can change what a run learns or how it is scored. */
 bool roster_matters(const char *setting);
+
+/* Paths with commas between, without their folders. */
+char *roster_file_names(const char *paths);

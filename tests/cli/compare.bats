@@ -61,6 +61,15 @@ names() { dymem runs "$@" --json | jq -r '[.[].run] | join(" ")'; }
     dymem show b | grep -E '^model +nbow$'
 }
 
+@test "compare gives files by name, and with their folders only if it must" {
+    mkdir other && printf 'bad\t-2\n' | tee one.tsv two.tsv >other/one.tsv
+    quick name=a lexicons=one.tsv
+    quick name=b lexicons=two.tsv
+    quick name=c lexicons=other/one.tsv
+    dymem compare a b | grep -E '^lexicons +one.tsv +two.tsv$'
+    dymem compare a c | grep -E '^lexicons +/.*/one.tsv +/.*/other/one.tsv$'
+}
+
 @test "runs with different dev examples are compared only on a file" {
     quick name=one
     quick name=two seed=2

@@ -29,9 +29,9 @@ static char *abbreviation(const Matrix *matrix, const char *label)
 {
     int start = text_prefix(label, 3);
     const char *parting = label;
-    for (char **other = matrix->labels; *other; other++) {
-        const char *own = label, *theirs = *other;
-        while (*other != label && *own && g_utf8_get_char(own) == g_utf8_get_char(theirs))
+    for (int i = 0; i < matrix->size; i++) {
+        const char *own = label, *theirs = matrix->labels[i];
+        while (theirs != own && *own && g_utf8_get_char(own) == g_utf8_get_char(theirs))
             own = g_utf8_next_char(own), theirs = g_utf8_next_char(theirs);
         parting = MAX(parting, own);
     }
