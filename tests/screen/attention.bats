@@ -126,6 +126,17 @@ columns_of() {
     eventually scrolled
 }
 
+@test "the last of many pins is reached by scrolling, and the first again" {
+    mkdir -p workspace
+    jq -n '{format: 1, pins: [range(40) | {text: "Nice [place] no\(.)"}]}' >workspace/pins.json
+    open 80 16
+    press M-2
+    shows ' no0°'
+    turned() { press "$1" && on_screen "$2"; }
+    eventually turned PgDn ' no39°'
+    eventually turned PgUp ' no0°'
+}
+
 @test "a still screen sends nothing" {
     attend
     enter 'Nice [place]'

@@ -6,6 +6,37 @@
 enum { TIMELINE_FROM = 9 }; /* rows */
 enum { STEADY_FROM = 70 };  /* columns; with fewer, the words need them all */
 
+/* ---- Rows out of sight ---- */
+
+/* The index of the first row that is sure to end below that many lines, or else their count. */
+static size_t first_beyond(json_t *rows, int width, int lines)
+{
+    enum { WORD_LEAST = 2 }; /* columns */
+    size_t i;
+    json_t *row;
+    json_array_foreach (rows, i, row) {
+        int words = json_array_size(json_object_get(row, "words"));
+        lines -= json_object_get(row, "label") ? 1 + words * WORD_LEAST / (width + 2) : 0;
+        if (lines < 0)
+            break;
+    }
+    return i;
+}
+
+/* The rows of enough sentences to overflow that many lines, as there may be hundreds of pins. */
+static json_t *rows_within(const Attention *attention, int width, int lines)
+{
+    json_t *rows = attention_rows(attention), *leading = json_array(), *row;
+    size_t last = first_beyond(rows, width, lines), i;
+    json_t *text = json_object_get(json_array_get(rows, last), "text");
+    json_array_foreach (rows, i, row) {
+        if (i > last && !json_equal(json_object_get(row, "text"), text))
+            break;
+        json_array_append(leading, row);
+    }
+    return leading;
+}
+
 /* ---- Frames ---- */
 
 static Canvas draw_frame(Canvas canvas, const Scene *scene, const Heat *heat, const char *advice)
@@ -35,10 +66,10 @@ static void draw_keys(Canvas frame, const Heat *heat, int taken, const char *not
 
 /* ---- In the Train view ---- */
 
-static Heat *one_hop(const Scene *scene)
+static Heat *one_hop(Canvas canvas, const Scene *scene)
 {
-    return heat_new(attention_rows(scene->desk->attention),
-                    (HeatOptions){.hop = scene->desk->hop - 1});
+    json_auto_t *rows = rows_within(scene->desk->attention, canvas.width, canvas.grid->height);
+    return heat_new(rows, (HeatOptions){.hop = scene->desk->hop - 1});
 }
 
 /* With a gap, there is one above and below too. */
@@ -49,7 +80,7 @@ static int draw_spaced(Canvas inside, const Heat *heat, HeatStyle style)
 
 int panel_attention_rows(Canvas canvas, const Scene *scene, bool airy)
 {
-    g_autoptr(Heat) heat = one_hop(scene);
+    g_autoptr(Heat) heat = one_hop(canvas, scene);
     Canvas inside = canvas_frame(canvas_hidden(canvas), "");
     if (!heat->row_count)
         return airy ? 5 : 2; /* as for two aspects, so that little moves when they come */
@@ -59,7 +90,7 @@ int panel_attention_rows(Canvas canvas, const Scene *scene, bool airy)
 void panel_attention(Canvas canvas, const Scene *scene)
 {
     static const char more[] = "more in view 2";
-    g_autoptr(Heat) heat = one_hop(scene);
+    g_autoptr(Heat) heat = one_hop(canvas, scene);
     Canvas inside =
         draw_frame(canvas, scene, heat, "explain a sentence, with its [terms] in brackets");
     bool airy = draw_spaced(canvas_hidden(inside), heat, (HeatStyle){.gap = 1}) <= inside.height;
@@ -86,17 +117,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
 /* Whether the rows are sure to overflow in any style, so that none need be tried. */
 static bool overflows(Canvas canvas, json_t *rows)
 {
-    enum { WORD_LEAST = 2 }; /* columns */
-    size_t i;
-    json_t *row;
-    int least = 0;
-    json_array_foreach (rows, i, row) {
-        int words = json_array_size(json_object_get(row, "words"));
-        least += json_object_get(row, "label") ? 1 + words * WORD_LEAST / (canvas.width + 2) : 0;
-        if (least > canvas.height)
-            return true;
-    }
-    return false;
+    return first_beyond(rows, canvas.width, canvas.height) < json_array_size(rows);
 }
 
 /* The roomiest style that fits; failing that, one to scroll. */
@@ -120,18 +141,21 @@ static Fit fit_styles(Canvas canvas, Heat *heat, bool effects)
     return fit;
 }
 
-static Fit fit_heat(Canvas canvas, const Attention *attention)
+static Fit fit_heat(Canvas canvas, const Attention *attention, json_t *rows)
 {
     bool effects = attention->method != METHOD_ATTENTION;
     HeatOptions options = attention->options;
-    if (options.hop != FITTING_HOPS || !overflows(canvas, attention_rows(attention))) {
-        Fit fit = fit_styles(canvas, attention_heat(attention), effects);
-        if (fit.rows <= canvas.height || options.hop != FITTING_HOPS)
+    if (options.hop != FITTING_HOPS)
+        return fit_styles(canvas, heat_new(rows, options), effects);
+    if (!overflows(canvas, rows)) {
+        options.hop = EVERY_HOP;
+        Fit fit = fit_styles(canvas, heat_new(rows, options), effects);
+        if (fit.rows <= canvas.height)
             return fit;
         fit_clear(&fit);
     }
     options.hop = LAST_HOP;
-    return fit_styles(canvas, heat_new(attention_rows(attention), options), effects);
+    return fit_styles(canvas, heat_new(rows, options), effects);
 }
 
 /* ---- The mouse ---- */
@@ -164,7 +188,7 @@ static void draw_fit(Canvas canvas, const Attention *attention, Fit fit, Targets
 
 int panel_attention_bare(Canvas canvas, const Attention *attention, Targets *targets)
 {
-    g_auto(Fit) fit = fit_heat(canvas, attention);
+    g_auto(Fit) fit = fit_heat(canvas, attention, attention_rows(attention));
     draw_fit(canvas, attention, fit, targets);
     return fit.rows;
 }
@@ -216,7 +240,9 @@ void panel_hops(Canvas canvas, Scene *scene)
     if (timeline.run && (inside.height >= TIMELINE_FROM || isfinite(attention->epoch)))
         below = 1 + (timeline.caveat && isfinite(attention->epoch));
     Canvas room = canvas_part(inside, 0, above, inside.width, inside.height - above - below);
-    g_auto(Fit) fit = fit_heat(room, attention);
+    int reach = scene->scroll + (MAX(scene->desk->pages, 0) + 2) * room.height;
+    json_auto_t *rows = rows_within(attention, room.width, reach);
+    g_auto(Fit) fit = fit_heat(room, attention, rows);
     scene->desk->attention->cramped = fit.heat->options.hop == LAST_HOP;
 
     inside = draw_frame(canvas, scene, fit.heat, "type a sentence, with its [terms] in brackets");
