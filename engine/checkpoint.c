@@ -1,6 +1,5 @@
 #include "engine/checkpoint.h"
 
-#include "engine/cpu/cpu.h"
 #include "engine/model_file.h"
 
 #define FORMAT "1"
@@ -45,6 +44,6 @@ Predictor *checkpoint_restore(const Checkpoint *checkpoint, Trainer *trainer, Mo
                               GError **error)
 {
     return trainer_restore(trainer, checkpoint->file, error)
-               ? model_file_weights(checkpoint->file, model, cpu_backend(), error)
+               ? model_file_weights(checkpoint->file, model, error)
                : NULL;
 }

@@ -1,5 +1,6 @@
 #include "engine/model_file.h"
 
+#include "engine/cpu/cpu.h"
 #include "engine/safetensors.h"
 
 #include <string.h>
@@ -228,22 +229,17 @@ static Model *read_model(const Safetensors *file, const char *stores, GError **e
                      names_from_json(labels), names_from_json(categories), length_cap);
 }
 
-Predictor *model_file_weights(const Safetensors *file, Model *model, const Backend *backend,
-                              GError **error)
+Predictor *model_file_weights(const Safetensors *file, Model *model, GError **error)
 {
-    g_autoptr(Predictor) predictor = predictor_new(model, backend, error);
+    g_autoptr(Predictor) predictor = predictor_new(model, cpu_backend(), error);
     g_autoptr(GStringChunk) names = g_string_chunk_new(256);
     g_autoptr(GArray) tensors = predictor ? tensors_of(predictor, names) : NULL;
     if (!tensors || !safetensors_read_all(file, tensors, error))
         return NULL;
-    for (int i = 0; i < predictor->count; i++)
-        if (!weights_move(predictor->members[i], TO_DEVICE, error))
-            return NULL;
     return g_steal_pointer(&predictor);
 }
 
-Predictor *model_file_read(const char *path, const char *stores, const Backend *backend,
-                           GError **error)
+Predictor *model_file_read(const char *path, const char *stores, GError **error)
 {
     g_autoptr(Safetensors) file = safetensors_open(path, error);
     if (!file)
@@ -252,7 +248,7 @@ Predictor *model_file_read(const char *path, const char *stores, const Backend *
     g_autofree char *terms = safetensors_text(file, "terms");
     if (model && model->terms && terms)
         terms_restore(model->terms, terms);
-    Predictor *predictor = model ? model_file_weights(file, model, backend, error) : NULL;
+    Predictor *predictor = model ? model_file_weights(file, model, error) : NULL;
     if (!predictor)
         g_prefix_error(error, "cannot load %s: ", path);
     return predictor;

@@ -36,9 +36,7 @@ void model_file_write_with(Outlet out, const Predictor *predictor, json_t *more,
                            const GArray *others);
 
 /* The weights alone, for a model that is known to be the file's. */
-Predictor *model_file_weights(const Safetensors *file, Model *model, const Backend *backend,
-                              GError **error);
+Predictor *model_file_weights(const Safetensors *file, Model *model, GError **error);
 
-/* `stores` is the folder of imported vectors. */
-Predictor *model_file_read(const char *path, const char *stores, const Backend *backend,
-                           GError **error);
+/* It answers on the CPU. `stores` is the folder of imported vectors. */
+Predictor *model_file_read(const char *path, const char *stores, GError **error);

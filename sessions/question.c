@@ -1,5 +1,4 @@
 /* Jobs that put a question to a run's predictor. */
-#include "engine/cpu/cpu.h"
 #include "engine/model_file.h"
 #include "sessions/exported.h"
 #include "sessions/state.h"
@@ -21,8 +20,7 @@ bool loan_take(Loan *loan, Run *run, GError **error)
 const Predictor *loan_open(Loan *loan, GError **error)
 {
     if (!loan->predictor)
-        loan->predictor =
-            model_file_read(loan->model_path, loan->workspace->vectors, cpu_backend(), error);
+        loan->predictor = model_file_read(loan->model_path, loan->workspace->vectors, error);
     return loan->predictor;
 }
 

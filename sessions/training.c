@@ -1,6 +1,5 @@
 /* A run's start and end. What lies between is in training/. */
 #include "engine/cpu/blas.h"
-#include "engine/cpu/cpu.h"
 #include "engine/cuda/cuda.h"
 #include "engine/device.h"
 #include "engine/model_file.h"
@@ -20,7 +19,7 @@ static void discard(const Training *training, const char *one, const char *other
 
 static Predictor *read_weights(const Training *training, const char *path, GError **error)
 {
-    return model_file_read(path, training->assignment->workspace->vectors, cpu_backend(), error);
+    return model_file_read(path, training->assignment->workspace->vectors, error);
 }
 
 static bool store_origin(const Training *training, GError **error)

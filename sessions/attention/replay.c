@@ -65,8 +65,7 @@ static bool prepare(Replay *replay, Progress *progress, GError **error)
         return false;
     g_autoptr(Predictor) origin = NULL;
     if (json_object_get(summary, "parent") &&
-        !(origin = model_file_read(replay->origin_path, replay->workspace->vectors, cpu_backend(),
-                                   NULL)))
+        !(origin = model_file_read(replay->origin_path, replay->workspace->vectors, NULL)))
         return FAIL(error, "the weights that it was forked from are gone");
     replay->trainer = material_trainer(replay->material, origin, cpu_backend(), error);
     return replay->trainer;

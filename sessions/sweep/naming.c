@@ -1,5 +1,4 @@
 /* Naming the winner. The finalists are ranked on dev before anything looks at test. */
-#include "engine/cpu/cpu.h"
 #include "engine/model_file.h"
 #include "sessions/fields.h"
 #include "sessions/outcome.h"
@@ -116,8 +115,7 @@ static bool score_on_test(Lane *lane, json_t *winner, json_t *seed, GError **err
         return false;
     g_autofree char *folder = model_folder(crew, winner, seed),
                     *path = g_build_filename(folder, RUN_MODEL, NULL);
-    g_autoptr(Predictor) model =
-        model_file_read(path, crew->shift->workspace->vectors, cpu_backend(), error);
+    g_autoptr(Predictor) model = model_file_read(path, crew->shift->workspace->vectors, error);
     if (model)
         json_object_set_new(seed, "test",
                             outcome_score(model, &material->parts[PART_TEST],

@@ -140,7 +140,7 @@ static Predictor *reread(const char *bytes, size_t size, GError **error)
     g_autofree char *path = NULL;
     g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
     assert_true(g_file_set_contents(path, bytes, (gssize)size, NULL));
-    Predictor *predictor = model_file_read(path, "", cpu_backend(), error);
+    Predictor *predictor = model_file_read(path, "", error);
     g_unlink(path);
     return predictor;
 }
