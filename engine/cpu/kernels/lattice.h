@@ -104,7 +104,9 @@ INLINE void each_wave(const Launch *launch, const Site *site, bool back,
             longest = MAX(longest, first[e + 1] - first[e]);
         for (int i = 0; i < longest; i++) {
             wave_at(&pass, first, pack, back ? longest - 1 - i : i);
-            switch (columns) { /* the presets' sizes have their loops unrolled */
+            /* Where a state is one vector, the presets' sizes gain by having their loops unrolled.
+             */
+            switch (LANES == 16 ? columns : 0) {
             case 10: step(&pass, 10); break;
             case 16: step(&pass, 16); break;
             default: step(&pass, columns);
