@@ -81,6 +81,15 @@ FORMULA int formula_position(int at, int term, int term_length)
     return term_length == 0 ? -1 : POSITIONS / 2 + (at < term ? -band : band);
 }
 
+/* How many times its gradient g to add to a word vector x, to make the loss rise (after Miyato, Dai
+ * and Goodfellow, 2017). The arguments are x.x and g.g, where g is of the batch's mean loss. The
+ * word moves by less than the share `most` of its length, and the further the more it matters. */
+FORMULA float formula_attack(float xx, float gg, int examples, float most)
+{
+    float half = 0.5F * (float)examples;
+    return most * xx * half / sqrtf(1 + xx * gg * half * half);
+}
+
 /* The likeliest label; the first of equals. */
 FORMULA int likeliest(const float *probabilities, int labels)
 {

@@ -3,6 +3,7 @@
 #include "engine/formulas.h"
 #include "engine/inherit.h"
 #include "engine/model_file.h"
+#include "engine/models/models.h"
 
 /* Independent streams of one seed. */
 enum { STREAM_WEIGHTS, STREAM_ORDER, STREAM_STEPS, STREAM_MEMBERS };
@@ -144,10 +145,33 @@ static void average_if_due(Member *member, int64_t taken)
         blend(member, (float)fmin(every / span, 1));
 }
 
-void member_step(Member *member, int64_t taken, Rates rates, int cores)
+static void tally(const Program *program, Scores *scores)
 {
+    for (int e = 0; e < program->batch->examples; e++) {
+        const float *p = program_tap(program, TAP_PROBABILITIES, 0, e);
+        scores_count(scores, program->batch->target[e].label,
+                     likeliest(p, scores->model->label_count));
+        scores->loss += *program_tap(program, TAP_LOSS, 0, e);
+    }
+}
+
+/* The step just taken left the gradient that the attack follows, so it costs no pass of its own. */
+static void repeat_under_attack(Program *program, float attack, int cores)
+{
+    program->batch->attack = attack;
+    program_run(program, cores);
+    program->batch->attack = 0;
+}
+
+void member_step(Member *member, int64_t taken, Rates rates, int cores, Scores *scores)
+{
+    Program *program = member->program;
     describe_step(member, taken, rates);
-    program_run(member->program, cores);
+    program_run(program, cores);
+    if (scores && !program->backend->remote)
+        tally(program, scores);
+    if (architecture_wants_attacks(member->model->settings))
+        repeat_under_attack(program, (float)member->model->settings->adversary, cores);
     if (member->average)
         average_if_due(member, taken + 1);
 }

@@ -4,6 +4,7 @@
 
 #include "engine/predictor.h"
 #include "engine/program.h"
+#include "engine/scores.h"
 
 /* The settings that may change between two steps. */
 typedef struct {
@@ -31,8 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Member, member_free)
 
 int member_steps_per_epoch(const Member *member);
 
-/* Takes the step that follows `taken` others. */
-void member_step(Member *member, int64_t taken, Rates rates, int cores);
+/* Takes the step that follows `taken` others, and adds its answers to `scores` unless that is NULL
+ * or the back end is remote. */
+void member_step(Member *member, int64_t taken, Rates rates, int cores, Scores *scores);
 
 /* The weights that answer for it. They may be used from member_await() until its next step. */
 Weights *member_answering(const Member *member);

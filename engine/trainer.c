@@ -13,6 +13,7 @@ struct Trainer {
     GPtrArray *members; /* of Member */
     Team *team;
     int cores_each; /* in this step */
+    Scores *scores; /* for the first member's answers in it */
     Rates rates;
     int64_t step; /* how many have been taken */
 
@@ -112,7 +113,7 @@ void trainer_steer(Trainer *trainer, const Settings *settings)
 static void step_member(void *data, int index, int thread G_GNUC_UNUSED)
 {
     const Trainer *trainer = data;
-    member_step(member_at(trainer, index), trainer->step, trainer->rates, trainer->cores_each);
+    member_step(member_at(trainer, index), trainer->step, trainer->rates, trainer->cores_each, index ? NULL : trainer->scores);
 }
 
 int trainer_step(Trainer *trainer, int cores, Scores *scores)
@@ -120,14 +121,9 @@ int trainer_step(Trainer *trainer, int cores, Scores *scores)
     const Program *program = first_program(trainer);
     int count = (int)trainer->members->len;
     trainer->cores_each = MAX(cores / count, 1);
+    trainer->scores = scores;
     team_run(trainer->team, program->backend->remote ? 1 : cores, count, step_member, trainer);
     trainer->step++;
-    for (int e = 0; e < program->batch->examples && !program->backend->remote; e++) {
-        const float *p = program_tap(program, TAP_PROBABILITIES, 0, e);
-        scores_count(scores, program->batch->target[e].label,
-                     likeliest(p, trainer->model->label_count));
-        scores->loss += *program_tap(program, TAP_LOSS, 0, e);
-    }
     return program->batch->examples;
 }
 

@@ -166,7 +166,8 @@ int step_pack(Step *step, const Plan *plan)
                    .dense = batch->dense,
                    .rate = batch->rate,
                    .l2 = batch->l2,
-                   .clip = batch->clip};
+                   .clip = batch->clip,
+.attack = batch->attack};
     int times = pack_texts(step, plan);
     for (Extent extent = 0; extent < EXTENT_RAGGED; extent++) {
         step->rows[extent] = batch->extent[extent].rows;

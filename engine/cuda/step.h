@@ -39,7 +39,7 @@ typedef struct __attribute__((aligned(STEP_ALIGN))) {
     int32_t rows[EXTENT_RAGGED];
     uint32_t random;
     int32_t optimizer, dense;
-    float rate, l2, clip;
+    float rate, l2, clip, attack;
 
     Offset id[EXTENT_RAGGED];       /* of int32_t, by row */
     Offset borrowed[EXTENT_RAGGED]; /* the pretrained rows for ids past a table's own */

@@ -20,7 +20,7 @@ static const char *const dag_paper[] = {"hidden=10",   "batch=10",       "optimi
                                         "lr=0.1",      "clip=5",         "scale=0.1",
                                         "update=rows", "length_cap=100", NULL};
 
-#define CELL " hidden forget_bias "
+#define CELL " hidden forget_bias adversary "
 #define LSTM CELL "priors positions "
 #define ATTENTION "distance anchor "
 #define HOPS " encoder hops hop_transform " ATTENTION
@@ -90,6 +90,11 @@ bool architecture_wants_priors(const Settings *settings)
 bool architecture_wants_anchors(const Settings *settings)
 {
     return settings->anchor && is_read(settings, "anchor");
+}
+
+bool architecture_wants_attacks(const Settings *settings)
+{
+    return settings->adversary > 0 && !settings->freeze && is_read(settings, "adversary");
 }
 
 static const char *listed(const char *const *pair, const char *name)

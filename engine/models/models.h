@@ -51,6 +51,9 @@ static inline bool architecture_wants_matches(const Settings *settings)
 /* Whether they ask for a word of the text to stand as each category's term. */
 bool architecture_wants_anchors(const Settings *settings);
 
+/* Whether they ask for each batch to be repeated under attack, and leave a gradient to aim it. */
+bool architecture_wants_attacks(const Settings *settings);
+
 /* What the settings' model or encoder makes a setting, under their preset; NULL if it has no view.
  */
 const char *architecture_default(const Settings *settings, const char *name);

@@ -11,6 +11,17 @@ INLINE const float *table_row(const Launch *launch, int id)
                     : launch->program->pretrained + (size_t)(id - own) * table->stride;
 }
 
+static void attack_words(const Buffer *words, Span rows, const Batch *batch)
+{
+    for (int row = rows.first; row < rows.end; row++) {
+        float *x = words->row[row];
+        const float *g = words->gradient[row];
+        float times = formula_attack(row_dot(x, x, words->stride), row_dot(g, g, words->stride),
+                                     batch->examples, batch->attack);
+        row_put(x, g, times, words->stride, true);
+    }
+}
+
 static void lookup_forward(const Launch *launch, const Site *site)
 {
     const Buffer *out = launch->out;
@@ -23,6 +34,8 @@ static void lookup_forward(const Launch *launch, const Site *site)
         else
             row_put(out->row[row], found, 1, out->stride, false);
     }
+    if (site->batch->attack > 0 && out->shape->extent == EXTENT_WORDS)
+        attack_words(out, rows, site->batch);
 }
 
 /* Saliency makes every token a word of its own, so a row of either extent is a token. */

@@ -155,7 +155,7 @@ DEVICE void loss(const Place &place, const Chore &chore)
         return;
     float cost = label < 0 ? 0 : logf(scale.y) + (scale.x - logit[label]);
     *value_row(chore.out, place.index) = cost;
-    if (place.context.losses) {
+    if (place.context.losses && place.step.attack == 0) {
         place.context.losses[place.index] += cost;
         atomicAdd(&place.context.confusion[label * labels + likeliest(p, labels)], 1ULL);
     }

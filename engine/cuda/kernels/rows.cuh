@@ -17,6 +17,20 @@ DEVICE void fill_gradient(const Place &place, const Chore &chore, int slot, Get 
         fill(array.gradient, array.width, span_of(place, array), chore.add[slot], get);
 }
 
+DEVICE void attack_word(const Place &place, const Array &words)
+{
+    __syncthreads();
+    if (warp() > 0)
+        return;
+    float *x = value_row(words, place.index);
+    const float *g = gradient_row(words, place.index);
+    float xx = warp_sum(words.width, [&](int i) { return x[i] * x[i]; });
+    float gg = warp_sum(words.width, [&](int i) { return g[i] * g[i]; });
+    float times = formula_attack(xx, gg, place.step.rows[EXTENT_EXAMPLES], place.step.attack);
+    for (int i = lane(); i < words.width; i += WARP)
+        x[i] += times * g[i];
+}
+
 DEVICE void lookup(const Place &place, const Chore &chore)
 {
     const Array table = chore.in[0];
@@ -29,6 +43,8 @@ DEVICE void lookup(const Place &place, const Chore &chore)
                                   ? value_row(table, id)
                                   : borrowed + (size_t)(id - table.rows) * table.width));
     });
+    if (place.step.attack > 0 && chore.out.extent == EXTENT_WORDS)
+        attack_word(place, chore.out);
 }
 
 DEVICE void priors(const Place &place, const Chore &chore)

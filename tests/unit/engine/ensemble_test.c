@@ -78,7 +78,7 @@ static void the_average_looks_back_as_far_as_it_is_told(void **state G_GNUC_UNUS
     const float *weight = member->weights->rows[output][0];
     double expected = 0;
     for (int taken = 0; taken < 20; taken++) {
-        member_step(member, taken, (Rates){.lr = 0.05}, 1);
+        member_step(member, taken, (Rates){.lr = 0.05}, 1, NULL);
         /* An epoch is two steps, so the span grows to three. */
         expected += (*weight - expected) / CLAMP((taken + 1) / 3.0, 1, 3);
     }
