@@ -48,7 +48,7 @@ static void list_word(GString *listing, const char *word)
     g_string_append_c(g_string_append(listing, word), '\n');
 }
 
-Vocabulary *vocabulary_build(const GArray *examples, int rare, Vectors *vectors, int vector_words)
+Vocabulary *vocabulary_build(const GArray *examples, int most, int rare, Vectors *vectors, int vector_words)
 {
     g_autoptr(GHashTable) tallies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(Tokens) tokens = tokens_new();
@@ -62,11 +62,12 @@ Vocabulary *vocabulary_build(const GArray *examples, int rare, Vectors *vectors,
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(tallies), commonest_first);
     g_autoptr(GString) listing = g_string_new(NULL);
     const GList *item = sorted;
-    for (; item && ((Tally *)item->data)->uses >= rare; item = item->next)
+    const GList *end = most ? g_list_nth(sorted, most) : NULL;
+    for (; item != end && ((Tally *)item->data)->uses >= rare; item = item->next)
         list_word(listing, ((Tally *)item->data)->word);
     for (int i = 0; rare && i < SHARED_ROWS; i++)
         list_word(listing, shared_names[i]);
-    for (; item; item = item->next)
+    for (; item != end; item = item->next)
         list_word(listing, ((Tally *)item->data)->word);
     return vocabulary_restore(listing->str, vectors, vector_words);
 }

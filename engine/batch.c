@@ -26,7 +26,7 @@ Capacity capacity_for(const Corpus *corpus, int examples)
 
 static Ragged ragged_lay_out(Arena *arena, int examples, int rows, int ids)
 {
-    Ragged ragged = {0};
+    Ragged ragged = {.table_rows = ids};
     ragged.first = arena_take(arena, examples + 1, sizeof(int32_t));
     ragged.id = arena_take(arena, rows, sizeof(int32_t));
     if (ids == 0)
@@ -54,23 +54,24 @@ static void words_lay_out(Arena *arena, Batch *batch, Capacity capacity, int cha
     batch->repeats.seen = merged ? arena_take(arena, merged, sizeof(int32_t)) : NULL;
 }
 
-static bool is_looked_up(const Tape *tape, Extent extent)
+/* Of the table that the extent's ids are looked up in; 0 if there is none. */
+static int table_rows(const Tape *tape, Extent extent)
 {
     for (guint i = 0; i < tape->ops->len; i++) {
         const Op *op = &g_array_index(tape->ops, Op, i);
         if (op->kind == OP_LOOKUP && tape_shape(tape, op->out)->extent == extent)
-            return true;
+            return tape_shape(tape, op->in[0])->rows;
     }
-    return false;
+    return 0;
 }
 
-Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chained, int merged)
+Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, bool chained, int merged)
 {
     Batch *placed = arena_take(arena, 1, sizeof(Batch));
     Batch batch = {.target = arena_take(arena, capacity.examples, sizeof(Target))};
     for (Extent e = 0; e <= EXTENT_ASPECT; e++)
         batch.extent[e] = ragged_lay_out(arena, capacity.examples, capacity_rows(capacity, e),
-                                         is_looked_up(tape, e) ? chained : 0);
+                                         chained ? table_rows(tape, e) : 0);
     if (tape_has_extent(tape, EXTENT_NODES)) {
         batch.extent[EXTENT_NODES] = ragged_lay_out(arena, capacity.examples, 0, 0);
         batch.node = arena_take(arena, capacity_rows(capacity, EXTENT_NODES), sizeof(Node));
@@ -81,7 +82,7 @@ Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chai
     if (tape_has_op(tape, OP_PRIORS))
         batch.priors = arena_take(arena, capacity.tokens, sizeof *batch.priors);
     if (tape_has_extent(tape, EXTENT_WORDS))
-        words_lay_out(arena, &batch, capacity, chained, merged);
+        words_lay_out(arena, &batch, capacity, chained ? table_rows(tape, EXTENT_WORDS) : 0, merged);
     if (placed)
         *placed = batch;
     return placed;
@@ -195,6 +196,8 @@ static void chain_by_id(Ragged *ragged, int examples)
     for (int e = 0; e < examples; e++)
         for (int row = ragged->first[e]; row < ragged->first[e + 1]; row++) {
             int32_t id = ragged->id[row];
+            if (id >= ragged->table_rows)
+                continue;
             ragged->example[row] = e;
             ragged->next[row] = ragged->head[id];
             ragged->distinct[distinct] = id;

@@ -20,7 +20,8 @@ typedef struct {
     int32_t *id;    /* by row */
 
     /* While training, the rows are also chained by id, so that an update finds all that used one
-     * table row. */
+     * table row. Ids past the table's are pretrained words, which nothing updates. */
+    int32_t table_rows;
     int32_t *example;  /* by row */
     int32_t *next;     /* by row: another row with the same id, or NO_ROW */
     int32_t *head;     /* by id: the first row of its chain, or NO_ROW */
@@ -79,9 +80,8 @@ int capacity_rows(Capacity capacity, Extent extent);
 /* Room for any `examples` samples of the corpus. */
 Capacity capacity_for(const Corpus *corpus, int examples);
 
-/* Takes a batch for a tape from the arena. Ids below `chained` can be chained, and those below
- * `merged` merged into words; 0 does neither. */
-Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, int chained, int merged);
+/* Takes a batch for a tape from the arena. Ids below `merged` are merged into words. */
+Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, bool chained, int merged);
 
 /* Describes the samples that `order` picks. Each has a weight of 1. */
 void batch_fill(Batch *batch, const Corpus *corpus, const int32_t *order, int count);

@@ -46,7 +46,9 @@ Member *member_new(const Model *model, int index, const Corpus *corpus, const Pr
                        .ordered = -1};
     if (!member->weights)
         return NULL;
-    member->program = program_new(member->weights, vocabulary_vectors(model->vocabulary),
+    /* With no limit, every word that it learns from has a row. */
+    const Vectors *borrowed = settings->own_words ? vocabulary_vectors(model->vocabulary) : NULL;
+    member->program = program_new(member->weights, borrowed,
                                   capacity_for(corpus, settings->batch), PURPOSE_TRAIN, error);
     if (!member->program)
         return NULL;

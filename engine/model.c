@@ -167,7 +167,7 @@ Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray 
     }
     Model *model = model_new(
         g_steal_pointer(&settled),
-        vocabulary_build(examples, settings->rare, vectors, settings->vector_words), lexicon,
+        vocabulary_build(examples, settings->own_words, settings->rare, vectors, settings->vector_words), lexicon,
         g_strdupv(dataset->labels), categories_of(examples, dataset->task), G_MAXINT32);
     study(model, examples);
     return model;

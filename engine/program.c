@@ -111,12 +111,10 @@ static void lay_out(Program *program, const Weights *weights)
         if (program->buffers[value].learns)
             lay_out_outers(program, value);
     /* Saliency tells one use of a word from another. */
-    int merged[] = {[PURPOSE_ANSWER] = rows + program->pretrained_count,
-                    [PURPOSE_SALIENCY] = 0,
-                    [PURPOSE_TRAIN] = rows};
+    int merged = program->purpose == PURPOSE_SALIENCY ? 0 : rows + program->pretrained_count;
     program->batch =
         batch_lay_out(&program->arena, program->tape, program->capacity,
-                      program->purpose == PURPOSE_TRAIN ? rows : 0, merged[program->purpose]);
+                      program->purpose == PURPOSE_TRAIN, merged);
 }
 
 /* ---- Launches ---- */

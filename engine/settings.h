@@ -24,7 +24,7 @@ typedef struct {
     char *name, *data, *train, *dev, *test, *labels, *encoding;
     char *text_column, *aspect_column, *label_column;
     char *vectors, *lexicons;
-    int vector_words, dim, rare;
+    int vector_words, own_words, dim, rare;
     bool freeze;
     int hops, slices, holo, query;
     bool hop_transform, anchor, positions, class_weights;

@@ -198,7 +198,7 @@ size_t step_capacity(const Plan *plan)
     for (Extent extent = 0; extent < EXTENT_RAGGED; extent++) {
         size_t rows = plan->owned[extent] ? capacity_rows(capacity, extent) : 0;
         size += aligned(rows * sizeof(int32_t));
-        if (program->pretrained && program->purpose != PURPOSE_TRAIN)
+        if (program->pretrained)
             size += rows * plan->stride[extent] * sizeof(float);
     }
     if (program->batch->node)

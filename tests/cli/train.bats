@@ -84,6 +84,15 @@ weights() { cksum <"workspace/runs/$1/model.safetensors"; }
     holds '.[0] | .label == "no" and .unknown == [2]'
 }
 
+@test "words past own_words take no room, and are learned from by their pretrained vectors" {
+    printf '%s\n' "good 1 0" "bad -1 0" "tea 0 1" >vectors.txt
+    { echo text,term,label && for i in {1..20}; do echo "good tea $i,tea,yes" && echo "bad tea $i,tea,no"; done; } >train.csv
+    json train train=train.csv dev=train.csv vectors=vectors.txt model=nbow lr=0.1 dropout=0 own_words=1
+    holds '.dev.f1 == 100 and .parameters == 2 * 2 + 2 * 2 + 2'
+    json train train=train.csv dev=train.csv vectors=vectors.txt hidden=4 lr=0.1 dropout=0 own_words=1 adversary=0.2
+    holds '.dev.f1 == 100'
+}
+
 @test "a loss that overflows stops the run with a message, and keeps the best model" {
     refuses 1 "stopped being finite" train "${QUICK[@]}" lr=1e6 hop_transform=true hops=8 name=wild
     json show wild

@@ -108,3 +108,14 @@ LUA
     holds '.machine.gpu == "CPU shim"'
     DYMEM_CUDA_MODULE=none dymem explain "$(jq -r .run <<<"$output")" 'The [soup] was cold'
 }
+
+@test "the adversary moves own and borrowed words on the GPU as on the CPU" {
+    printf 'the 1 0 0 1\nwas 0 1 1 0\nservice 3 -2 1 0\nand -3 2 0 1\n' >vectors.txt
+    printf '%s\n' text,term,label "the service was slow,service,no" "the soup was hot and good,soup,yes" >few.csv
+    local common=(train=few.csv dev=few.csv vectors=vectors.txt own_words=2 hidden=4 epochs=4 lr=0.05 scale=1)
+    dymem train "${common[@]}" adversary=0.5 device=cpu --json >cpu.json
+    dymem train "${common[@]}" adversary=0.5 device=cuda --json >gpu.json
+    dymem train "${common[@]}" adversary=0.001 device=cpu --json >weak.json
+    run -0 jq -s 'map(.dev.loss)' cpu.json gpu.json weak.json
+    holds '(.[0] - .[1] | fabs) < 1e-4 and (.[0] - .[2] | fabs) > 1e-3'
+}

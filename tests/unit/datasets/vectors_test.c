@@ -173,7 +173,7 @@ static void vocabulary(void **state G_GNUC_UNUSED)
     g_autoptr(GArray) examples = g_array_new(false, false, sizeof(Example));
     g_array_append_vals(examples, &(Example){.text = "Tea, hot tea", .aspect = "DRINKS"}, 1);
     g_autoptr(Vocabulary) built =
-        vocabulary_build(examples, 0, vectors_import("file", "store", NULL, NULL), 2);
+        vocabulary_build(examples, 0, 0, vectors_import("file", "store", NULL, NULL), 2);
     assert_string_equal(vocabulary_words(built), "tea\n,\ndrinks\nhot\n");
     g_autoptr(Vocabulary) words =
         vocabulary_restore(vocabulary_words(built), vectors_import("file", "store", NULL, NULL), 2);

@@ -86,6 +86,32 @@ static void the_average_looks_back_as_far_as_it_is_told(void **state G_GNUC_UNUS
     assert_near(member_answering(member)->rows[output][0][0], expected, 1e-6, "the average");
 }
 
+static void an_attack_raises_the_loss_and_stays_within_its_share(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Predictor) trained = train("dim=8 hidden=4 dropout=0 smoothing=0 class_weights=false "
+                                         "scale=1 adversary=0.1", 1);
+    g_autoptr(Corpus) corpus = made_up(trained->model);
+    g_autoptr(Member) member = member_new(trained->model, 0, corpus, NULL, cpu_backend(), NULL);
+    g_autoptr(Scores) clean = scores_new(trained->model, NULL);
+    member_step(member, 0, (Rates){.lr = 0}, 1, clean);
+    const Program *program = member->program;
+    double attacked = 0;
+    for (int e = 0; e < corpus_size(corpus); e++)
+        attacked += *program_tap(program, TAP_LOSS, 0, e);
+    assert_true(attacked > clean->loss + 1e-3);
+
+    const Ragged *words = &program->batch->extent[EXTENT_WORDS];
+    for (int row = 0; row < words->rows; row++) {
+        const float *x = program->forward[0].in[0]->row[words->id[row]];
+        double length = 0, moved = 0;
+        for (int i = 0; i < 8; i++) {
+            length = hypot(length, x[i]);
+            moved = hypot(moved, program_tap(program, TAP_INPUT, 0, row)[i] - x[i]);
+        }
+        assert_true(moved > 0 && moved < 0.1 * length);
+    }
+}
+
 /* The temperature for `count` samples whose logits are 0 and `margin`, of which a share are right.
  */
 static float temperature_for(int count, float margin, double right)
@@ -125,6 +151,7 @@ int main(void)
         cmocka_unit_test(the_first_member_is_the_run_of_that_seed),
         cmocka_unit_test(an_ensemble_takes_the_geometric_mean),
         cmocka_unit_test(the_average_looks_back_as_far_as_it_is_told),
+        cmocka_unit_test(an_attack_raises_the_loss_and_stays_within_its_share),
         cmocka_unit_test(the_temperature_brings_confidence_to_accuracy),
         cmocka_unit_test(calibration_error_is_the_gap_in_each_bin),
     };
