@@ -48,7 +48,8 @@ static void list_word(GString *listing, const char *word)
     g_string_append_c(g_string_append(listing, word), '\n');
 }
 
-Vocabulary *vocabulary_build(const GArray *examples, int most, int rare, Vectors *vectors, int vector_words)
+Vocabulary *vocabulary_build(const GArray *examples, int most, int rare, Vectors *vectors,
+                             int vector_words)
 {
     g_autoptr(GHashTable) tallies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(Tokens) tokens = tokens_new();

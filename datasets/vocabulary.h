@@ -14,7 +14,8 @@ typedef struct Vocabulary Vocabulary;
  * `vectors`, which it takes and which may be NULL. Unless `most` is 0, only that many training
  * words are kept. Unless `rare` is 0, the words used fewer times
  * than that are preceded by SHARED_ROWS names that no text can spell. */
-Vocabulary *vocabulary_build(const GArray *examples, int most, int rare, Vectors *vectors, int vector_words);
+Vocabulary *vocabulary_build(const GArray *examples, int most, int rare, Vectors *vectors,
+                             int vector_words);
 
 /* The same vocabulary again, from what vocabulary_words() gave. It takes `vectors`. */
 Vocabulary *vocabulary_restore(const char *words, Vectors *vectors, int vector_words);

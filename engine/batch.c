@@ -82,7 +82,8 @@ Batch *batch_lay_out(Arena *arena, const Tape *tape, Capacity capacity, bool cha
     if (tape_has_op(tape, OP_PRIORS))
         batch.priors = arena_take(arena, capacity.tokens, sizeof *batch.priors);
     if (tape_has_extent(tape, EXTENT_WORDS))
-        words_lay_out(arena, &batch, capacity, chained ? table_rows(tape, EXTENT_WORDS) : 0, merged);
+        words_lay_out(arena, &batch, capacity, chained ? table_rows(tape, EXTENT_WORDS) : 0,
+                      merged);
     if (placed)
         *placed = batch;
     return placed;

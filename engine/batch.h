@@ -64,8 +64,8 @@ typedef struct {
     Optimizer optimizer;
     float rate, l2;
     float clip; /* the most that the whole gradient's norm may be; 0 for no limit */
-    /* Above 0, the step repeats the last one's batch, with each of EXTENT_WORDS' vectors moved along
-     * the gradient that it had then; see formula_attack(). */
+    /* Above 0, the step repeats the last one's batch, with each of EXTENT_WORDS' vectors moved
+     * along the gradient that it had then; see formula_attack(). */
     float attack;
     bool dense; /* update every row of the tables, not only those in the batch */
     bool blind; /* batch_fill() leaves out every sample's term and category */

@@ -16,7 +16,7 @@ static uint32_t stream(const Member *member, int which)
     return random_key(member->seed, which);
 }
 
-/* Each label counts equally in all, and the mean weight stays 1. */
+/* At a balance of 1, each label counts equally in all, and the mean weight stays 1. */
 static float *weigh_labels(const Model *model, const Corpus *corpus)
 {
     g_autofree int *count = g_new0(int, model->label_count);
@@ -26,7 +26,8 @@ static float *weigh_labels(const Model *model, const Corpus *corpus)
     float *weight = g_new(float, model->label_count);
     for (int k = 0; k < model->label_count; k++)
         weight[k] = model->settings->class_weights && count[k]
-                        ? (float)corpus_size(corpus) / ((float)present * (float)count[k])
+                        ? powf((float)corpus_size(corpus) / ((float)present * (float)count[k]),
+                               (float)model->settings->balance)
                         : 1;
     return weight;
 }
@@ -48,8 +49,8 @@ Member *member_new(const Model *model, int index, const Corpus *corpus, const Pr
         return NULL;
     /* With no limit, every word that it learns from has a row. */
     const Vectors *borrowed = settings->own_words ? vocabulary_vectors(model->vocabulary) : NULL;
-    member->program = program_new(member->weights, borrowed,
-                                  capacity_for(corpus, settings->batch), PURPOSE_TRAIN, error);
+    member->program = program_new(member->weights, borrowed, capacity_for(corpus, settings->batch),
+                                  PURPOSE_TRAIN, error);
     if (!member->program)
         return NULL;
     member->program->batch->blind = settings->hide_aspect;

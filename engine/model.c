@@ -165,10 +165,11 @@ Model *model_fit(const Settings *settings, const Dataset *dataset, const GArray 
         g_clear_pointer(&lexicon, lexicon_free);
         return NULL;
     }
-    Model *model = model_new(
-        g_steal_pointer(&settled),
-        vocabulary_build(examples, settings->own_words, settings->rare, vectors, settings->vector_words), lexicon,
-        g_strdupv(dataset->labels), categories_of(examples, dataset->task), G_MAXINT32);
+    Model *model = model_new(g_steal_pointer(&settled),
+                             vocabulary_build(examples, settings->own_words, settings->rare,
+                                              vectors, settings->vector_words),
+                             lexicon, g_strdupv(dataset->labels),
+                             categories_of(examples, dataset->task), G_MAXINT32);
     study(model, examples);
     return model;
 }

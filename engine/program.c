@@ -112,9 +112,8 @@ static void lay_out(Program *program, const Weights *weights)
             lay_out_outers(program, value);
     /* Saliency tells one use of a word from another. */
     int merged = program->purpose == PURPOSE_SALIENCY ? 0 : rows + program->pretrained_count;
-    program->batch =
-        batch_lay_out(&program->arena, program->tape, program->capacity,
-                      program->purpose == PURPOSE_TRAIN, merged);
+    program->batch = batch_lay_out(&program->arena, program->tape, program->capacity,
+                                   program->purpose == PURPOSE_TRAIN, merged);
 }
 
 /* ---- Launches ---- */

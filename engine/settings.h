@@ -35,7 +35,7 @@ typedef struct {
     int optimizer, update, batch, epochs, patience, split, seed;
     double lr, dyadic_lr, words_lr, l2, clip, length_cap;
     int members, refit;
-    double average, smoothing, adversary;
+    double average, smoothing, adversary, balance;
     bool calibrate, hide_aspect, priors;
     int split_seed;
     char *fold;

@@ -113,7 +113,8 @@ void trainer_steer(Trainer *trainer, const Settings *settings)
 static void step_member(void *data, int index, int thread G_GNUC_UNUSED)
 {
     const Trainer *trainer = data;
-    member_step(member_at(trainer, index), trainer->step, trainer->rates, trainer->cores_each, index ? NULL : trainer->scores);
+    member_step(member_at(trainer, index), trainer->step, trainer->rates, trainer->cores_each,
+                index ? NULL : trainer->scores);
 }
 
 int trainer_step(Trainer *trainer, int cores, Scores *scores)

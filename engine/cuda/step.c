@@ -167,7 +167,7 @@ int step_pack(Step *step, const Plan *plan)
                    .rate = batch->rate,
                    .l2 = batch->l2,
                    .clip = batch->clip,
-.attack = batch->attack};
+                   .attack = batch->attack};
     int times = pack_texts(step, plan);
     for (Extent extent = 0; extent < EXTENT_RAGGED; extent++) {
         step->rows[extent] = batch->extent[extent].rows;

@@ -6,12 +6,17 @@ enum { ASPECTS = 1 << TASK_TERM | 1 << TASK_CATEGORY, ANY_TASK = ASPECTS | 1 << 
 
 static const char *const unnamed[] = {"encoder=bilstm", NULL};
 
-/* The recipe that choosing.md measures. */
+/* The recipes that choosing.md measures. The last two lists overrule the first. */
 static const char *const encoded_usual[] = {
     "hidden=32",     "hops=2",       "scale=0.1",   "positions=true",
     "distance=0.15", "anchor=true",  "dropout=0.6", "lr=0.005",
     "dyadic_lr=1",   "words_lr=0.1", "batch=32",    "smoothing=0.1",
     "average=3",     "epochs=15",    "patience=4",  NULL};
+
+static const char *const encoded_best[] = {"adversary=0.18", "dropout=0.5", "forget_bias=-0.5",
+                                           "balance=0.5",    "average=4",   "epochs=22",
+                                           "patience=8",     NULL};
+static const char *const encoded_without_vectors[] = {"words_lr=0.5", NULL};
 
 static const char *const lstm_usual[] = {"scale=0.05", NULL};
 static const char *const dag_usual[] = {
@@ -109,7 +114,8 @@ const char *architecture_default(const Settings *settings, const char *name)
 {
     bool paper = settings->preset == PRESET_PAPER;
     if (!paper && settings->encoder && is_read(settings, "encoder"))
-        return listed(encoded_usual, name);
+        return listed(settings->preset == PRESET_BEST ? encoded_best : NULL, name)
+            ?: listed(settings->vectors ? NULL : encoded_without_vectors, name) ?: listed(encoded_usual, name);
     if (settings->model == MODEL_AUTO)
         return listed(paper ? NULL : unnamed, name);
     return listed(architecture_at(settings->model)->defaults[paper], name);

@@ -11,6 +11,8 @@ from typing import Any
 
 HEADER = ["Data", "`preset`", "Test F1", "Seconds", "Calibration error", "Opposite labels", "With the aspect hidden"]
 
+CONTROL_SEEDS = 2  # a model that cannot tell a text's aspects apart varies little on opposite ones
+
 Dymem = Callable[..., Any]  # runs a command, and gives its .json and .seconds
 
 
@@ -35,9 +37,9 @@ class Outcome:
     scores: dict[str, Any]  # by a row's title
 
 
-def train(dymem: Dymem, task: Task, *settings: str) -> list[Outcome]:
+def train(dymem: Dymem, task: Task, seeds: int, *settings: str) -> list[Outcome]:
     outcomes = []
-    for seed in range(1, 1 + int(os.environ.get("DYMEM_SEEDS", "5"))):
+    for seed in range(1, 1 + seeds):
         trained = dymem("train", *task.settings, *settings, f"seed={seed}", "--json")
         run = trained.json["run"]
         scores = {title: dymem("eval", run, data, "--json").json for title, data in task.tests.items()}
@@ -52,14 +54,14 @@ def opposite(outcomes: list[Outcome], title: str) -> str:
 
 
 def rows(dymem: Dymem, vectors: str, lexicons: str) -> Iterator[list[str]]:
-    tasks = all_tasks(lexicons)
+    tasks, seeds = all_tasks(lexicons), int(os.environ.get("DYMEM_SEEDS", "5"))
     dymem("data", "demo", vectors)  # imports them, so that no run's time includes it
     for name in os.environ.get("DYMEM_TASKS", ",".join(tasks)).split(","):
         for preset in os.environ.get("DYMEM_PRESETS", "default,best").split(","):
             task, recipe = tasks[name], (vectors, f"preset={preset}")
-            outcomes = train(dymem, task, *recipe)
+            outcomes = train(dymem, task, seeds, *recipe)
             has_aspects = any("opposite" in scores for scores in outcomes[0].scores.values())
-            controls = train(dymem, task, *recipe, "hide_aspect=true") if has_aspects else []
+            controls = train(dymem, task, CONTROL_SEEDS, *recipe, "hide_aspect=true") if has_aspects else []
             for title in task.tests:
                 f1 = [each.scores[title]["f1"] for each in outcomes]
                 yield [

@@ -71,3 +71,8 @@ json() { run -0 --separate-stderr dymem "$@" --json; }
     run -0 dymem eval blind-term mixed.csv
     [[ $output == *"accuracy 50.0 on the 40 whose texts hold opposite labels"* ]]
 }
+
+@test "preset=best trains six members against an adversary, and lets its settings be overruled" {
+    json train "train=$ROOT/share/demo/test.xml" preset=best dim=8 hidden=4 epochs=1 dropout=0.1
+    holds '.settings | .members + .refit == 6 and .adversary > 0 and .dropout == 0.1 and .words_lr == 0.5'
+}

@@ -25,6 +25,7 @@ local Run = {}
 ---@field length_cap? number # Cut texts to this percentile of the training lengths. Default: 100
 ---@field vectors? string|string[] # Pretrained word vectors
 ---@field vector_words? integer # How many of the vectors' first words join the vocabulary. Default: 200000
+---@field own_words? integer # Train vectors for only this many of the commonest words; 0 is all. Default: 0
 ---@field freeze? boolean # Keep the word vectors as they start. Default: false
 ---@field dim? integer # The size of a word vector; by default that of vectors, or 300
 ---@field hops? integer # How many times a memory network reads the text. Default: 4
@@ -37,6 +38,7 @@ local Run = {}
 ---@field positions? boolean # Tell an LSTM where each word lies from the term; true with an encoder. Default: false
 ---@field dropout? number # The share of word vectors' numbers that each step zeroes. Default: 0.5
 ---@field class_weights? boolean # Weigh each label's loss by how rare the label is. Default: true
+---@field balance? number # The power that class weights are raised to; less evens them out. Default: 1
 ---@field scale? number # Weights, and words with no vector, start within this of zero. Default: 0.01
 ---@field tau? number # The same for the tensor module's weights. Default: 0.1
 ---@field hidden? integer # The size of an LSTM's state. Default: 300
@@ -60,6 +62,7 @@ local Run = {}
 ---@field epochs? integer # The most passes over the training data. Default: 25
 ---@field patience? integer # Stop after this many epochs with no better dev score; 0 never stops early. Default: 5
 ---@field smoothing? number # The share of each example's target that is spread over all the labels. Default: 0
+---@field adversary? number # Repeat each step with an LSTM's word vectors moved the worst way, by up to this share. Default: 0
 ---@field average? number # Answer with the weights' moving average over about this many epochs; 0 is the latest. Default: 0
 ---@field members? integer # How many models, from different seeds, train side by side and answer as one. Default: 1
 ---@field refit? integer # How many more members learn from dev as well; dev scores leave them out. Default: 0

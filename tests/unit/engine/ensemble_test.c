@@ -86,10 +86,20 @@ static void the_average_looks_back_as_far_as_it_is_told(void **state G_GNUC_UNUS
     assert_near(member_answering(member)->rows[output][0][0], expected, 1e-6, "the average");
 }
 
+static void balance_is_the_power_of_a_labels_rarity(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Predictor) trained = train(QUICKLY "balance=0.5", 1);
+    g_autoptr(Corpus) corpus = made_up(trained->model);
+    g_autoptr(Member) member = member_new(trained->model, 0, corpus, NULL, cpu_backend(), NULL);
+    assert_near(member->label_weight[0], sqrt(10.0 / 12), 1e-6, "four of ten");
+    assert_near(member->label_weight[1], sqrt(10.0 / 9), 1e-6, "three of ten");
+}
+
 static void an_attack_raises_the_loss_and_stays_within_its_share(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Predictor) trained = train("dim=8 hidden=4 dropout=0 smoothing=0 class_weights=false "
-                                         "scale=1 adversary=0.1", 1);
+                                         "scale=1 adversary=0.1",
+                                         1);
     g_autoptr(Corpus) corpus = made_up(trained->model);
     g_autoptr(Member) member = member_new(trained->model, 0, corpus, NULL, cpu_backend(), NULL);
     g_autoptr(Scores) clean = scores_new(trained->model, NULL);
@@ -151,6 +161,7 @@ int main(void)
         cmocka_unit_test(the_first_member_is_the_run_of_that_seed),
         cmocka_unit_test(an_ensemble_takes_the_geometric_mean),
         cmocka_unit_test(the_average_looks_back_as_far_as_it_is_told),
+        cmocka_unit_test(balance_is_the_power_of_a_labels_rarity),
         cmocka_unit_test(an_attack_raises_the_loss_and_stays_within_its_share),
         cmocka_unit_test(the_temperature_brings_confidence_to_accuracy),
         cmocka_unit_test(calibration_error_is_the_gap_in_each_bin),
