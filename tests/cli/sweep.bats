@@ -94,6 +94,11 @@ LUA
         json train "${TINY[@]}" model=dag-lstm hidden=4 lexicons=lexicon.txt,opinions paths=$paths length_cap=$cap lr=0.01 optimizer=sgd clip=0
         holds ".dev.f1 == ($swept | .trials[] | select(.settings == {paths: \"$paths\", length_cap: $cap, lr: 0.01}).score)"
     done; done
+    local anchored=("${TINY[@]}" task=category hidden=4 lr=0.02 anchor=true positions=true)
+    json sweep "${anchored[@]}" model=lstm,at-lstm finalists=0
+    swept=$output
+    json train "${anchored[@]}" model=lstm
+    holds ".dev.f1 == ($swept | .trials[] | select(.settings.model == \"lstm\").score)"
     json sweep "${TINY[@]}" task=category model=td-lstm,nbow hidden=4 finalists=1 final_seeds=1
     holds '.best.settings.model == "nbow" and (.trials[] | select(.state == "failed").error | contains("cannot do"))'
     refuses 1 "has no winner: rare needs a lexicon" sweep "${TINY[@]}" rare=1..9999 length_cap=50,100 time=1h
