@@ -186,7 +186,7 @@ Model *model_vary(Model *fitted, const Settings *settings, const Dataset *datase
     if (!settle_settings(settled, dataset, vocabulary_vectors(fitted->vocabulary), fitted->lexicon,
                          error))
         return NULL;
-    settled->anchor = fitted->settings->anchor;
+    settled->anchor &= fitted->settings->anchor;
     Model *model =
         model_new(g_steal_pointer(&settled), vocabulary_ref(fitted->vocabulary), fitted->lexicon,
                   g_strdupv(fitted->labels), g_strdupv(fitted->categories), fitted->length_cap);

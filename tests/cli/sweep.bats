@@ -85,6 +85,14 @@ LUA
     cmp <(jq -r .text workspace/runs/holo-1/dev.jsonl) <(jq -r .text workspace/runs/holo-3/dev.jsonl)
 }
 
+@test "a trial has its anchors, whichever model read the fold first" {
+    local common=("${TINY[@]}" task=category anchor=true)
+    json sweep "${common[@]}" model=nbow,holo folds=2 search=grid jobs=1 finalists=0
+    local swept=$(jq '.trials[] | select(.settings.model == "holo").score' <<<"$output")
+    for fold in 1/2 2/2; do dymem train "${common[@]}" model=holo fold=$fold --json 2>/dev/null; done >runs.json
+    jq -se "(map(.dev.f1) | add / 2 - $swept | fabs) < 1e-6" runs.json
+}
+
 @test "trials that encode the data differently each get their own, and a failure is passed over" {
     printf 'great\t2\nawful\t-2\n' >lexicon.txt
     json sweep "${TINY[@]}" model=dag-lstm hidden=4 lexicons=lexicon.txt,opinions paths=all,none length_cap=50,100 \
