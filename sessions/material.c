@@ -236,11 +236,11 @@ json_t *material_key(const Settings *settings)
 {
     bool paths = settings->lexicons && architecture_wants_paths(settings);
     bool priors = architecture_wants_priors(settings);
-    json_t *key = json_pack(
-        "[s? b b b b s? i i f i s?]", settings->fold, settings->refit > 0, priors,
-        architecture_wants_anchors(settings), architecture_wants_anchors(settings),
-        settings->vectors, settings->vector_words, settings->own_words, settings->length_cap,
-        settings->rare, paths || priors || settings->rare ? settings->lexicons : NULL);
+    json_t *key =
+        json_pack("[s? b b b s? i i f i s?]", settings->fold, settings->refit > 0, priors,
+                  architecture_wants_anchors(settings), settings->vectors, settings->vector_words,
+                  settings->own_words, settings->length_cap, settings->rare,
+                  paths || priors || settings->rare ? settings->lexicons : NULL);
     if (paths)
         json_array_append_new(
             key, json_pack("[i i b]", settings->paths, settings->ngrams, settings->longest));
