@@ -129,9 +129,22 @@ static int by_text(const void *a, const void *b)
 /* Categories share their texts if there are fewer texts than this for each example. */
 #define SHARED_TEXTS 0.95
 
+static void learn_terms(Terms *terms, const GArray *examples)
+{
+    g_autoptr(Tokens) tokens = tokens_new();
+    for (guint i = 0; i < examples->len; i++) {
+        tokens_split(tokens, &g_array_index(examples, Example, i));
+        terms_add(terms, tokens);
+    }
+}
+
 /* Learns all that needs no gradient: the terms, the detector and the length cap. */
 static void study(Model *model, const GArray *examples)
 {
+    if (model->terms)
+        learn_terms(model->terms, examples);
+    if (!model->detector && model->settings->length_cap == 100)
+        return;
     g_autoptr(Corpus) corpus = corpus_new();
     g_autoptr(Tokens) tokens = tokens_new();
     g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL); /* equal texts are one pointer */
@@ -139,9 +152,7 @@ static void study(Model *model, const GArray *examples)
         const Example *example = &g_array_index(examples, Example, i);
         Sample *sample = model_encode(model, example, tokens, corpus);
         void *first;
-        if (model->terms)
-            terms_add(model->terms, tokens);
-        else if (g_hash_table_lookup_extended(firsts, example->text, NULL, &first))
+        if (g_hash_table_lookup_extended(firsts, example->text, NULL, &first))
             sample->first = GPOINTER_TO_UINT(first);
         else
             g_hash_table_insert(firsts, (char *)example->text, GUINT_TO_POINTER(sample->first));
