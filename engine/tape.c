@@ -142,10 +142,8 @@ Value tape_read(Tape *tape, Read read)
              .number = read.distance};
     op.kept[0] = add_value(tape, shape_of(EXTENT_EXAMPLES, 1, PER_TOKEN));
     tape_tap(tape, TAP_ATTENTION, op.kept[0]);
-    if (read.shift) {
+    if (read.shift)
         op.kept[1] = add_value(tape, shape_of(EXTENT_EXAMPLES, groups, PER_TOKEN));
-        tape_tap(tape, TAP_SLICES, op.kept[1]);
-    }
     return record(tape, op, shape_of(EXTENT_EXAMPLES, 1, tape_shape(tape, read.contents)->columns));
 }
 

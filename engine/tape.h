@@ -81,7 +81,6 @@ typedef struct {
 typedef enum {
     TAP_INPUT,         /* the vector at each position */
     TAP_ATTENTION,     /* one per hop */
-    TAP_SLICES,        /* one per hop: what each slice says of each token */
     TAP_TRUST,         /* by node: the share that a merge takes from its prior path */
     TAP_PROBABILITIES, /* of each label */
     TAP_LOSS,          /* of each example, unweighted */
@@ -140,8 +139,7 @@ Value tape_spectral(Tape *tape, Value a, Value h1, Value h2);
 Value tape_score(Tape *tape, Value memories, Value query);
 
 /* One attention read: carried + sum_i p_i c_i, where p = softmax(z - distance * words from the
- * term) and z_i is s_i alone, or with a shift, sum_k mix_k tanh(s_ki + shift_k). It taps p and the
- * tanh. */
+ * term) and z_i is s_i alone, or with a shift, sum_k mix_k tanh(s_ki + shift_k). It taps p. */
 typedef struct {
     Value scores, contents, carried;
     Value shift, mix; /* per example, a column per group of the scores; no mix means ones */

@@ -77,7 +77,7 @@ void weights_free(Weights *weights)
     g_free(weights);
 }
 
-static float dot(const float *a, const float *b, int count)
+float rows_dot(const float *a, const float *b, int count)
 {
     float sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -93,12 +93,12 @@ static void orthonormalise(float *const *rows, int count, int columns)
         float *row = rows[r];
         for (int earlier = r - r % columns; earlier < r; earlier++) {
             const float *other = rows[earlier];
-            float along = dot(row, other, columns);
+            float along = rows_dot(row, other, columns);
 #pragma omp simd
             for (int c = 0; c < columns; c++)
                 row[c] -= along * other[c];
         }
-        float norm = fmaxf(sqrtf(dot(row, row, columns)), 1e-20F);
+        float norm = fmaxf(sqrtf(rows_dot(row, row, columns)), 1e-20F);
         for (int c = 0; c < columns; c++)
             row[c] /= norm;
     }

@@ -30,3 +30,6 @@ void weights_initialise(Weights *weights, const Vocabulary *vocabulary, uint32_t
 
 /* How many numbers training can change. */
 int64_t weights_trainable(const Tape *tape);
+
+/* For work outside the kernels. */
+float rows_dot(const float *a, const float *b, int count);

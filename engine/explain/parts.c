@@ -51,15 +51,6 @@ static void add_slices(const Hop *hop, float *scores)
     }
 }
 
-static float dot(const float *x, const float *y, int count)
-{
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < count; i++)
-        sum += x[i] * y[i];
-    return sum;
-}
-
 /* The share m_i . (x corr y). */
 static void add_half(const Hop *hop, const char *name, const Buffer *memories, const float *x,
                      const float *y)
@@ -67,10 +58,10 @@ static void add_half(const Hop *hop, const char *name, const Buffer *memories, c
     int d = memories->shape->columns;
     g_autofree float *query = g_new(float, d);
     for (int j = 0; j < d; j++)
-        query[j] = dot(x, y + j, d - j) + dot(x + d - j, y, j);
+        query[j] = rows_dot(x, y + j, d - j) + rows_dot(x + d - j, y, j);
     float *share = add_part(hop, name, true);
     for (int i = 0; i < hop->length; i++)
-        share[i] = dot(memories->row[hop->first + i], query, d);
+        share[i] = rows_dot(memories->row[hop->first + i], query, d);
 }
 
 /* Eq. 11, which the model folds into one query: h1 . (m conv a) is m . (a corr h1), and

@@ -92,7 +92,8 @@ static json_t *judge(const Work *work, json_t *rows, char *const *known, GStrv s
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     g_autoptr(GArray) answers = number_answers(rows, known, labels);
     g_autoptr(GArray) disputes = g_array_new(false, false, sizeof(Dispute));
-    Model labelling = {.labels = (GStrv)labels->pdata, .label_count = labels->len};
+    g_ptr_array_add(labels, NULL);
+    Model labelling = {.labels = (GStrv)labels->pdata, .label_count = (int)labels->len - 1};
     g_autoptr(Scores) first = scores_new(&labelling, scored),
                       second = scores_new(&labelling, scored);
     Scores *const scores[] = {first, second};
