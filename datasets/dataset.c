@@ -51,6 +51,23 @@ static bool take(Dataset *dataset, GHashTable *labels, const Record *record,
            FAIL(error, "more than the limit of %d labels; is label_column= right?", MAX_LABELS);
 }
 
+/* Rows with an empty aspect are kept as messages, until some row names one. */
+static bool may_be_message(Dataset *dataset, const Record *record)
+{
+    if (dataset->task != TASK_MESSAGE)
+        return false;
+    if (record->example.aspect || !record->problem) {
+        while (dataset->examples->len > 0) {
+            g_array_set_size(dataset->examples, dataset->examples->len - 1);
+            count_skipped(dataset->skipped, PROBLEM_NO_TARGET);
+        }
+        dataset->task = TASK_AUTO;
+        return false;
+    }
+    const char *label = record->example.label;
+    return g_str_equal(record->problem, PROBLEM_NO_TARGET) && label && !label_is_missing(label);
+}
+
 static bool take_all(Dataset *dataset, Reader *reader, const ReadOptions *options, GError **error)
 {
     enum { RECORDS_PER_REPORT = 4096 };
@@ -64,7 +81,10 @@ static bool take_all(Dataset *dataset, Reader *reader, const ReadOptions *option
             return false;
         if (!record)
             return true;
-        if (!take(dataset, labels, record, options, error)) {
+        Record taken = *record;
+        if (may_be_message(dataset, record))
+            taken.problem = NULL;
+        if (!take(dataset, labels, &taken, options, error)) {
             reader_blame(reader, error);
             return false;
         }
@@ -170,9 +190,11 @@ static bool fail_empty(const Dataset *dataset, const char *name, GError **error)
 static bool fill(Dataset *dataset, const char *path, const ReadOptions *options, GError **error)
 {
     g_autoptr(Reader) reader = reader_open(path, options, error);
+    dataset->task = options->task || options->aspect_column ? TASK_AUTO : TASK_MESSAGE;
     if (!reader || !take_all(dataset, reader, options, error))
         return false;
-    dataset->task = reader_task(reader) ?: dataset_task_of_aspects(dataset->examples);
+    if (!dataset->task)
+        dataset->task = reader_task(reader) ?: dataset_task_of_aspects(dataset->examples);
     if (reader_dialect(reader) == DIALECT_SEGMENTED)
         name_polarities(dataset);
     sift(dataset, options);

@@ -116,6 +116,13 @@ static void nothing_is_dropped_silently(void **state G_GNUC_UNUSED)
                     "a b,NULL,0,0,x\ntext,term,from,to,label\na b,b,,,Conflict\n",
          "term; a [b] = x; skipped 1 empty text; skipped 2 bad offsets; skipped 1 no target; "
          "skipped 1 repeated header; skipped 1 conflict"},
+        {.content = "text,term,label\na,,x\nb,NULL,y\n", "message; a = x; b = y"},
+        {.content = "text,term,label\na,,x\nb,,y\nc,c,x\n", "term; [c] = x; skipped 2 no target"},
+        {.content = "{\"text\":\"a\",\"aspect\":null,\"from\":null,\"to\":null,\"label\":\"x\"}\n",
+         "message; a = x"},
+        {"text,term,label\na,,x\n",
+         "error: file: it holds no examples; skipped were no target: 1",
+         {.task = TASK_TERM}},
         {"text,label\na,x\nb,y\nc,conflict\n",
          "message; a = x; c = conflict; skipped 1 y",
          {.labels = "X, conflict"}},
