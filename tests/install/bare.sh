@@ -31,23 +31,22 @@ make_user() {
     cp clone/share/packages.sh "$used"
 }
 
-pane() { tmux display-message -p "#{pane_$1}"; }
-demo_is_over() { [[ $(tmux capture-pane -p) == *"holo-1 finished"* ]]; }
+shows() { [[ $(tmux capture-pane -p -S -) == *"$1"* ]]; }
 
 step_run() {
     cmp -s clone/share/packages.sh "$used/packages.sh" || make_user
     "${as_user[@]}" sh -c 'rm -rf dymem .local && cp -R /mnt/clone dymem'
     trap 'tmux kill-server' EXIT
     tmux start-server \; set -g remain-on-exit on \; new-session -d -x 100 -y 30 \
-        "${as_user[@]}" sh -c 'cd dymem && make run'
+        "${as_user[@]}" sh -c 'cd dymem && make run; echo "make ended with $?"'
     echo "Installing, building and opening the workbench; tmux -S $folder/tmux attach shows it."
     local deadline=$((SECONDS + 3600))
-    until demo_is_over || (($(pane dead) || SECONDS > deadline)); do sleep 1; done
+    until shows "holo-1 finished" || shows "make ended" || ((SECONDS > deadline)); do sleep 1; done
     tmux capture-pane -p
-    demo_is_over
+    shows "holo-1 finished"
     tmux send-keys C-d
-    until (($(pane dead) || SECONDS > deadline)); do sleep 1; done
-    [[ $(pane dead_status) == 0 ]]
+    until shows "make ended" || ((SECONDS > deadline)); do sleep 1; done
+    shows "make ended with 0"
 }
 
 step_test() { "${as_user[@]}" sh -c 'cd dymem && make test'; }
