@@ -3,8 +3,10 @@
 $DYMEM_MODELS, $DYMEM_SHAPES and $DYMEM_PEERS each pick some, with commas between. DYMEM_PEERS=none times dymem alone.
 """
 
+import dataclasses
 import functools
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -73,8 +75,19 @@ def race(bench: Bench, load: Workload, seconds: float) -> list[str]:
 
 
 def epochs(bench: Bench) -> None:
-    rows = ([f"`{model}`", *race(bench, workload(bench, model), 1.5)] for model in picked("DYMEM_MODELS", MODELS))
-    table("An epoch", ["Model", *COLUMNS], rows)
+    """Where $OPENBLAS_CORETYPE is set, dymem is also timed with it. Neither peer uses OpenBLAS."""
+    core = os.environ.get("OPENBLAS_CORETYPE")
+
+    def row(model: str) -> list[str]:
+        load = workload(bench, model)
+        cells = [f"`{model}`", *race(bench, load, 1.5)]
+        if core:
+            load.machine = dataclasses.replace(load.machine, switches=(("OPENBLAS_CORETYPE", core),))
+            cells.append(f"{1000 * statistics.median(time_dymem(bench, load, 3)[0] for _ in range(TURNS)):,.1f}")
+        return cells
+
+    header = ["Model", *COLUMNS, *[f"dymem with {core}, ms"] * bool(core)]
+    table("An epoch", header, map(row, picked("DYMEM_MODELS", MODELS)))
 
 
 def shapes(bench: Bench) -> None:
