@@ -6,7 +6,6 @@
 #include "engine/cpu/blas.h"
 #include "engine/cpu/gauge.h"
 #include "engine/cpu/site.h"
-#include "engine/cpu/team.h"
 #include "engine/formulas.h"
 
 #include <sys/mman.h>
@@ -14,8 +13,6 @@
 
 enum {
     HUGE_PAGE = 2 << 20,
-    /* A matrix this large does not stay in cache, so a tile needs many examples to pay for it. */
-    LARGE_MATRIX = 16 << 10,
     LARGE_TILE = 16,
     BLAS_TILE = 128,
     WAVE_TILE = 5, /* as many nodes as keep a core busy */
@@ -205,6 +202,7 @@ static Site site_of(const Plan *plan, int member)
                   .scratch = plan->scratch[member],
                   .scale = plan->scale,
                   .fft = plan->fft,
+                  .team = plan->team,
                   .blas_lanes = fixed ? plan->blas_lanes : 0};
 }
 
@@ -233,6 +231,7 @@ static void run_tile(void *data, int tile, int member)
     const Plan *plan = data;
     Site site = site_of(plan, member);
     const Batch *batch = site.batch;
+    site.spare_cores = plan->tiles == 1 ? plan->cores - 1 : 0;
     if (plan->stage != STAGE_EXAMPLES)
         site.examples = new_words(batch, tile, plan->tiles);
     else if (plan->even != EXTENT_EXAMPLES)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/cpu/fft.h"
+#include "engine/cpu/team.h"
 #include "engine/program.h"
 
 typedef struct {
@@ -15,6 +16,10 @@ static inline Span span_part(int count, int part, int parts)
 }
 
 enum { SCRATCH_ROWS = 32 };
+
+/* Floats of a matrix that does not stay in cache, so that a tile needs many examples to pay for it.
+ */
+enum { LARGE_MATRIX = 16 << 10 };
 
 typedef struct {
     int row;
@@ -56,7 +61,9 @@ struct Site {
     const Backlog *backlog;
     uint8_t *taken; /* by row of a table: how many of the backlog's steps it has had */
     const Fft *fft;
-    int blas_lanes; /* 0 where OpenBLAS may not be used */
+    Team *team;
+    int spare_cores; /* that a kernel may use through the team, when this tile is the only one */
+    int blas_lanes;  /* 0 where OpenBLAS may not be used */
 };
 
 extern const KernelTable cpu_kernels_baseline, cpu_kernels_avx2, cpu_kernels_avx512;

@@ -14,5 +14,6 @@ Team *team_new(void);
 void team_free(Team *team);
 
 /* Runs tasks 0 to count - 1, with denormals flushed, and returns when all are done. Each member
- * starts on its own stretch of the list, which keeps data in its cache, then helps the others. */
+ * starts on its own stretch of the list, which keeps data in its cache, then helps the others.
+ * A list's only task may call this in turn. */
 void team_run(Team *team, int cores, int count, TeamTask *task, void *data);

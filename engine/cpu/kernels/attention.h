@@ -48,7 +48,7 @@ static void score_backward(const Launch *launch, const Site *site)
             if (count == 1)
                 mix_one(dq[0], ds.start, 1, memories, n, query->stride, add);
             else
-                mix(dq, count, ds, memories, n, query->stride, add);
+                mix(dq, count, ds, memories, n, (Span){0, query->stride}, add);
         }
     }
 }

@@ -160,7 +160,7 @@ INLINE void matrix_sum_start(MatrixSum *sum, const Buffer *matrix, const Site *s
 static void matrix_sum_flush(MatrixSum *sum)
 {
     mix(sum->site->scratch, sum->count, (Factors){sum->factor[0], 1, SCRATCH_ROWS}, sum->vector,
-        sum->terms, sum->matrix->width, sum->begun);
+        sum->terms, (Span){0, sum->matrix->width}, sum->begun);
     sum->begun = true;
     sum->terms = 0;
 }

@@ -13,53 +13,98 @@ INLINE bool suits_blas(const Launch *launch, const Site *site, Span rows)
            launch->out->shape->columns >= 64 && !launch->in[LINEAR_X]->shape->view;
 }
 
+/* One product, in parts that are each summed as the whole would be. */
+typedef struct {
+    const Launch *launch;
+    Span rows;
+    bool by_blas;
+    int parts;
+} Product;
+
+/* A few examples wait on a matrix's passage through one core, which idle cores can shorten. */
+INLINE void multiply(const Launch *launch, const Site *site, Span rows, TeamTask *part)
+{
+    const Buffer *w = launch->in[LINEAR_WEIGHTS];
+    int shares = (int)((int64_t)w->shape->rows * w->stride / (2 * LARGE_MATRIX));
+    Product product = {launch, rows, suits_blas(launch, site, rows), 1};
+    if (!product.by_blas)
+        product.parts = CLAMP(shares, 1, 1 + site->spare_cores);
+    if (rows.first == rows.end)
+        return;
+    if (product.parts > 1)
+        team_run(site->team, product.parts, product.parts, part, &product);
+    else
+        part(&product, 0, 0);
+}
+
+static void forward_part(void *data, int part, int member G_GNUC_UNUSED)
+{
+    const Product *product = data;
+    const Buffer *x = product->launch->in[LINEAR_X];
+    const Buffer *y = product->launch->out;
+    float *const *w = product->launch->in[LINEAR_WEIGHTS]->row;
+    Span rows = product->rows;
+    int outputs = y->shape->columns;
+    Span share = span_part(y->shape->groups * outputs, part, product->parts);
+    for (int first = share.first, count; first < share.end; first += count) {
+        int at = first / outputs * y->stride + first % outputs;
+        count = MIN(outputs - first % outputs, share.end - first);
+        if (product->by_blas)
+            blas_product((Operand){y->row[rows.first] + at, y->width, false},
+                         (Operand){x->row[rows.first], x->stride, false},
+                         (Operand){w[first], x->stride, true}, rows.end - rows.first, count,
+                         x->stride, false);
+        else
+            dots(y->row + rows.first, at, (Rows)x->row + rows.first, rows.end - rows.first,
+                 (Rows)w + first, count, x->stride);
+    }
+}
+
 static void linear_forward(const Launch *launch, const Site *site)
 {
-    const Buffer *x = launch->in[LINEAR_X];
     const Buffer *y = launch->out;
     float *const *bias = launch->in[LINEAR_BIAS]->row;
     Span rows = rows_wanted(site, launch->op, rows_of(site, y->shape->extent, site->examples));
+    multiply(launch, site, rows, forward_part);
+    for (int row = rows.first; bias && row < rows.end; row++)
+        row_put(y->row[row], bias[0], 1, y->width, true); /* its groups lie end to end */
+}
+
+static void backward_part(void *data, int part, int member G_GNUC_UNUSED)
+{
+    const Product *product = data;
+    const Launch *launch = product->launch;
+    const Buffer *x = launch->in[LINEAR_X];
+    const Buffer *y = launch->out;
+    Span rows = product->rows;
+    Span share = span_part(x->stride / ROW_ALIGN, part, product->parts);
+    Span columns = {share.first * ROW_ALIGN, share.end * ROW_ALIGN};
     int outputs = y->shape->columns;
-    for (int g = 0; g < y->shape->groups; g++) {
+    bool add = launch->add[LINEAR_X];
+    for (int g = 0; g < y->shape->groups; g++, add = true) {
         float *const *w = launch->in[LINEAR_WEIGHTS]->row + g * outputs;
-        if (suits_blas(launch, site, rows))
-            blas_product((Operand){y->row[rows.first] + g * y->stride, y->width, false},
-                         (Operand){x->row[rows.first], x->stride, false},
-                         (Operand){w[0], x->stride, true}, rows.end - rows.first, outputs,
-                         x->stride, false);
+        float *dy = y->gradient[rows.first] + g * y->stride;
+        if (product->by_blas)
+            blas_product((Operand){x->gradient[rows.first], x->stride, false},
+                         (Operand){dy, y->width, false}, (Operand){w[0], x->stride, false},
+                         rows.end - rows.first, x->stride, outputs, add);
         else
-            dots(y->row + rows.first, g * y->stride, (Rows)x->row + rows.first,
-                 rows.end - rows.first, (Rows)w, outputs, x->stride);
-        for (int row = rows.first; bias && row < rows.end; row++)
-            row_put(y->row[row] + g * y->stride, bias[g], 1, y->stride, true);
+            mix_deep(x->gradient + rows.first, rows.end - rows.first, (Factors){dy, y->width, 1},
+                     (Rows)w, outputs, columns, add);
     }
 }
 
 static void linear_backward(const Launch *launch, const Site *site)
 {
     const Buffer *x = launch->in[LINEAR_X];
-    const Buffer *y = launch->out;
     if (!x->gradient)
         return;
-    Span all = rows_of(site, y->shape->extent, site->examples);
+    Span all = rows_of(site, launch->out->shape->extent, site->examples);
     Span rows = rows_wanted(site, launch->op, all);
-    int outputs = y->shape->columns;
-    bool add = launch->add[LINEAR_X];
-    int width = y->width;
-    for (int row = all.first; !add && row < all.end; row++)
+    for (int row = all.first; !launch->add[LINEAR_X] && row < all.end; row++)
         if (row < rows.first || row >= rows.end)
             row_clear(x->gradient[row], x->stride);
-    for (int g = 0; g < y->shape->groups && rows.first < rows.end; g++, add = true) {
-        float *const *w = launch->in[LINEAR_WEIGHTS]->row + g * outputs;
-        float *dy = y->gradient[rows.first] + g * y->stride;
-        if (suits_blas(launch, site, rows))
-            blas_product((Operand){x->gradient[rows.first], x->stride, false},
-                         (Operand){dy, width, false}, (Operand){w[0], x->stride, false},
-                         rows.end - rows.first, x->stride, outputs, add);
-        else
-            mix_deep(x->gradient + rows.first, rows.end - rows.first, (Factors){dy, width, 1},
-                     (Rows)w, outputs, x->stride, add);
-    }
+    multiply(launch, site, rows, backward_part);
 }
 
 INLINE Span rows_of_use(const Launch *use, const Site *site)

@@ -153,7 +153,7 @@ static void lstm_step_back(const Launch *launch, const Site *site, const Readers
         Factors dgates = {site->scratch[0] + gate * h->stride, site->scratch[1] - site->scratch[0],
                           1};
         mix_deep(dh_before, readers->going, dgates, (Rows)launch->in[LSTM_WEIGHTS]->row + gate * n,
-                 n, h->stride, true);
+                 n, (Span){0, h->stride}, true);
     }
 }
 

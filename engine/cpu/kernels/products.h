@@ -172,10 +172,10 @@ INLINE void mix_panel(int vectors, float *const *out, int m, int at, Factors c, 
 }
 
 /* out[i] = the sum over k < terms of C[i][k] b[k], for i < m; with `add`, on top of out[i]. */
-static void mix(float *const *out, int m, Factors c, Rows b, int terms, int width, bool add)
+static void mix(float *const *out, int m, Factors c, Rows b, int terms, Span columns, bool add)
 {
-    for (int at = 0, vectors; at < width; at += vectors * LANES) {
-        vectors = even_block((width - at) / LANES, MIX_VECTORS);
+    for (int at = columns.first, vectors; at < columns.end; at += vectors * LANES) {
+        vectors = even_block((columns.end - at) / LANES, MIX_VECTORS);
 #define PANEL(size) mix_panel(size, out, m, at, c, b, terms, add)
         WITH_CONSTANT(vectors, MIX_VECTORS, PANEL)
 #undef PANEL
@@ -183,10 +183,10 @@ static void mix(float *const *out, int m, Factors c, Rows b, int terms, int widt
 }
 
 /* The same for any number of terms. */
-static void mix_deep(float *const *out, int m, Factors c, Rows b, int terms, int width, bool add)
+static void mix_deep(float *const *out, int m, Factors c, Rows b, int terms, Span columns, bool add)
 {
     for (int k = 0; k < terms; k += MIX_DEPTH, c.start += MIX_DEPTH * c.term_step)
-        mix(out, m, c, b + k, MIN(terms - k, MIX_DEPTH), width, add || k > 0);
+        mix(out, m, c, b + k, MIN(terms - k, MIX_DEPTH), columns, add || k > 0);
 }
 
 /* The same for one row, whose factors are `step` apart. */

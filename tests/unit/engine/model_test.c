@@ -34,6 +34,7 @@ static void threads_and_snapshots_never_change_the_weights(void **state G_GNUC_U
                                         "model=memnn dim=24 preset=paper batch=3",
                                         "model=tensor dim=70 hop_transform=true",
                                         "model=tensor dim=70 batch=256",
+                                        "model=tensor dim=131 batch=15 hops=2",
                                         "model=dot dim=8 members=2 refit=1 average=1 update=dense",
                                         "model=atae-lstm dim=20 hidden=24 clip=0.1 optimizer=sgd",
                                         "model=dag-lstm dim=20 preset=paper"};
